@@ -1,0 +1,157 @@
+//===- Emit.cpp - LLVM IR to SPIR-V for OpenCL ----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "sweep/Target/SPIRV/Emit.h"
+
+#include "Steps.h"
+
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+#include <spirv-tools/libspirv.hpp>
+
+#include <cstring>
+#include <mutex>
+
+using namespace llvm;
+
+namespace sweep::spirv {
+
+// 1.3 is the first version with subgroup shuffles.
+static constexpr StringLiteral tripleName = "spirv64v1.3-unknown-unknown";
+static constexpr spv_target_env environment = SPV_ENV_UNIVERSAL_1_3;
+
+static Expected<std::unique_ptr<TargetMachine>> createTargetMachine() {
+  static std::once_flag registered;
+  std::call_once(registered, [] {
+    LLVMInitializeSPIRVTargetInfo();
+    LLVMInitializeSPIRVTarget();
+    LLVMInitializeSPIRVTargetMC();
+    LLVMInitializeSPIRVAsmPrinter();
+  });
+  Triple triple(tripleName);
+  std::string message;
+  const Target *target = TargetRegistry::lookupTarget(triple, message);
+  if (!target)
+    return createStringError(message);
+  // The back end's own optimisations would undo legalisation.
+  return std::unique_ptr<TargetMachine>(
+      target->createTargetMachine(triple, "", "", TargetOptions(), std::nullopt,
+                                  std::nullopt, CodeGenOptLevel::None));
+}
+
+static Error verify(Module &module, StringRef stage) {
+  std::string message;
+  raw_string_ostream os(message);
+  if (verifyModule(module, &os))
+    return createStringError("invalid LLVM IR " + stage + ": " + message);
+  return Error::success();
+}
+
+static Error legalizeKernel(Function &kernel) {
+  expandIntrinsics(kernel);
+  if (Error error = splitAggregates(kernel))
+    return error;
+  expandBitcasts(kernel);
+  for (auto *step :
+       {splitVectors, emulateFloats, promoteIntegers, splitIntegers})
+    if (Error error = step(kernel))
+      return error;
+  lowerMath(kernel);
+  lowerAtomics(kernel);
+  return Error::success();
+}
+
+static Error legalize(Module &module) {
+  if (Error error = verify(module, "on input"))
+    return error;
+  if (Error error = prepareModule(module))
+    return error;
+  if (Error error = optimize(module))
+    return error;
+  for (Function &function : module) {
+    if (function.isDeclaration())
+      continue;
+    if (Error error = legalizeKernel(function))
+      return error;
+  }
+  if (Error error = verify(module, "after legalisation"))
+    return error;
+  simplify(module);
+  normalize(module);
+  return checkLegal(module);
+}
+
+static Expected<std::string> runBackEnd(TargetMachine &machine,
+                                        const Module &module) {
+  SmallString<0> binary;
+  raw_svector_ostream os(binary);
+  // The back end rewrites the module that it is given.
+  std::unique_ptr<Module> copy = CloneModule(module);
+  legacy::PassManager passes;
+  if (machine.addPassesToEmitFile(passes, os, nullptr,
+                                  CodeGenFileType::ObjectFile))
+    return createStringError("LLVM cannot emit SPIR-V binaries");
+  passes.run(*copy);
+  return std::string(binary);
+}
+
+/// Runs `action` on the words of `binary`, and reports what it complains of.
+static Error withTools(
+    StringRef binary,
+    function_ref<bool(spvtools::SpirvTools &, const std::vector<uint32_t> &)>
+        action) {
+  if (binary.empty() || binary.size() % sizeof(uint32_t))
+    return createStringError("invalid SPIR-V: not a sequence of 32-bit words");
+  std::vector<uint32_t> words(binary.size() / sizeof(uint32_t));
+  std::memcpy(words.data(), binary.data(), binary.size());
+
+  std::string messages;
+  spvtools::SpirvTools tools(environment);
+  tools.SetMessageConsumer([&](spv_message_level_t, const char *,
+                               const spv_position_t &,
+                               const char *message) { messages += message; });
+  if (!action(tools, words))
+    return createStringError("invalid SPIR-V: " + messages);
+  return Error::success();
+}
+
+Expected<std::string> emitBinary(Module &module) {
+  Expected<std::unique_ptr<TargetMachine>> machine = createTargetMachine();
+  if (!machine)
+    return machine.takeError();
+  module.setTargetTriple((*machine)->getTargetTriple());
+  module.setDataLayout((*machine)->createDataLayout());
+  if (Error error = legalize(module))
+    return error;
+
+  Expected<std::string> binary = runBackEnd(**machine, module);
+  if (!binary)
+    return binary;
+  if (Error error = withTools(*binary, [](auto &tools, const auto &words) {
+        return tools.Validate(words);
+      }))
+    return error;
+  return binary;
+}
+
+Expected<std::string> disassemble(StringRef binary) {
+  std::string text;
+  if (Error error = withTools(binary, [&](auto &tools, const auto &words) {
+        return tools.Disassemble(words, &text,
+                                 SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES |
+                                     SPV_BINARY_TO_TEXT_OPTION_INDENT);
+      }))
+    return error;
+  return text;
+}
+
+} // namespace sweep::spirv

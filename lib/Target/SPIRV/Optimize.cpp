@@ -1,0 +1,146 @@
+//===- Optimize.cpp - The stock LLVM passes around legalisation -----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Rewrite.h"
+#include "Steps.h"
+
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/ReplaceConstant.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/IPO/GlobalDCE.h"
+#include "llvm/Transforms/Scalar/ADCE.h"
+#include "llvm/Transforms/Scalar/EarlyCSE.h"
+#include "llvm/Transforms/Scalar/InstSimplifyPass.h"
+#include "llvm/Transforms/Scalar/ScalarizeMaskedMemIntrin.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/LowerMemIntrinsics.h"
+#include "llvm/Transforms/Utils/LowerSwitch.h"
+
+using namespace llvm;
+
+namespace sweep::spirv {
+
+static void
+runPasses(Module &module,
+          function_ref<void(PassBuilder &, ModulePassManager &)> populate) {
+  // Only the driver knows the device, so it gets to choose vector widths, and
+  // no target's cost model is used here.
+  PipelineTuningOptions tuning;
+  tuning.LoopVectorization = false;
+  tuning.LoopInterleaving = false;
+  tuning.SLPVectorization = false;
+  PassBuilder builder(/*TM=*/nullptr, tuning);
+
+  TargetLibraryInfoImpl noLibrary(module.getTargetTriple());
+  noLibrary.disableAllFunctions();
+
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager sccs;
+  ModuleAnalysisManager modules;
+  functions.registerPass([&] { return TargetLibraryAnalysis(noLibrary); });
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(sccs);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, sccs, modules);
+
+  ModulePassManager passes;
+  populate(builder, passes);
+  passes.run(module, modules);
+}
+
+static void setAttributes(Function &function) {
+  function.setConvergent();
+  // A switch's lookup table would be a global in no valid address space.
+  function.addFnAttr("no-jump-tables", "true");
+  if (function.getCallingConv() == CallingConv::SPIR_KERNEL)
+    return;
+  function.setLinkage(GlobalValue::InternalLinkage);
+  function.removeFnAttr(Attribute::OptimizeNone);
+  function.removeFnAttr(Attribute::NoInline);
+  function.addFnAttr(Attribute::AlwaysInline);
+}
+
+/// Returns whether `call` can now be erased.
+static bool expandOrDrop(IntrinsicInst &call) {
+  TargetTransformInfo generic(call.getDataLayout());
+  if (auto *move = dyn_cast<MemMoveInst>(&call))
+    return expandMemMoveAsLoop(move, generic);
+  if (auto *copy = dyn_cast<MemCpyInst>(&call))
+    expandMemCpyAsLoop(copy, generic);
+  else if (auto *set = dyn_cast<MemSetInst>(&call))
+    expandMemSetAsLoop(set);
+  else
+    return call.getIntrinsicID() == Intrinsic::prefetch ||
+           (call.isAssumeLikeIntrinsic() && call.use_empty());
+  return true;
+}
+
+/// The operand takes the place of a freeze, which SPIR-V lacks.
+static void removeUntranslatable(Function &function) {
+  for (Instruction *inst :
+       to_vector(make_pointer_range(instructions(function)))) {
+    if (isa<FreezeInst>(inst)) {
+      inst->replaceAllUsesWith(inst->getOperand(0));
+      inst->eraseFromParent();
+    } else if (auto *call = dyn_cast<IntrinsicInst>(inst)) {
+      if (expandOrDrop(*call))
+        call->eraseFromParent();
+    }
+  }
+}
+
+static void expandConstantExpressions(Module &module) {
+  convertUsersOfConstantsToInstructions(
+      SmallVector<Constant *>(make_pointer_range(module.globals())));
+}
+
+Error optimize(Module &module) {
+  StripDebugInfo(module);
+  for (Function &function : module)
+    if (!function.isDeclaration())
+      setAttributes(function);
+
+  runPasses(module, [](PassBuilder &builder, ModulePassManager &passes) {
+    passes = builder.buildPerModuleDefaultPipeline(OptimizationLevel::O3);
+    FunctionPassManager lowering;
+    lowering.addPass(ScalarizeMaskedMemIntrinPass());
+    lowering.addPass(LowerSwitchPass());
+    passes.addPass(createModuleToFunctionPassAdaptor(std::move(lowering)));
+  });
+
+  for (Function &function : module) {
+    if (function.isDeclaration())
+      continue;
+    if (function.getCallingConv() != CallingConv::SPIR_KERNEL)
+      return unsupported("function '" + function.getName() +
+                         "', which cannot be inlined");
+    removeUntranslatable(function);
+    EliminateUnreachableBlocks(function);
+  }
+  expandConstantExpressions(module);
+  return Error::success();
+}
+
+void simplify(Module &module) {
+  runPasses(module, [](PassBuilder &, ModulePassManager &passes) {
+    FunctionPassManager cleanup;
+    cleanup.addPass(InstSimplifyPass());
+    cleanup.addPass(EarlyCSEPass());
+    cleanup.addPass(ADCEPass());
+    passes.addPass(createModuleToFunctionPassAdaptor(std::move(cleanup)));
+    passes.addPass(GlobalDCEPass());
+  });
+  expandConstantExpressions(module);
+}
+
+} // namespace sweep::spirv
