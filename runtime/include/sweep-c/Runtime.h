@@ -76,8 +76,12 @@ typedef struct sweep_context sweep_context;
 SWEEP_API sweep_status sweep_context_create(const char *device,
                                             sweep_context **context);
 
+/// Opens the best device that runs modules built for `target`.
+SWEEP_API sweep_status sweep_context_create_for_target(const char *target,
+                                                       sweep_context **context);
+
 /// Works on the caller's CUstream ("cuda") or in-order cl_command_queue
-/// ("opencl"), which must outlive the context.
+/// ("opencl"), which must outlive the context. The stream decides the device.
 SWEEP_API sweep_status sweep_context_wrap(const char *device, void *stream,
                                           sweep_context **context);
 
@@ -131,12 +135,14 @@ SWEEP_API sweep_status sweep_buffer_constant(sweep_context *context,
 
 /// Prepares the caller's 64-byte aligned `buffer` and makes it the workspace
 /// of `context`, which then never allocates one. NULL returns to the context's
-/// own. A pending fault is kept.
+/// own. A pending fault is kept, so the previous buffer must still be valid.
+/// Synchronizes.
 SWEEP_API sweep_status sweep_workspace_init(sweep_context *context,
                                             void *buffer, size_t bytes);
 
 /// Gives a workspace of at least `bytes`, control words included. Grows the
-/// context's own; fails if the caller's is too small.
+/// context's own, which synchronizes and drops the payloads; fails if the
+/// caller's is too small.
 SWEEP_API sweep_status sweep_workspace_acquire(sweep_context *context,
                                                size_t bytes, void **buffer);
 
