@@ -6,6 +6,10 @@ function(add_runtime_test name)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
+add_runtime_test(SweepHarnessTests
+  CompareTest.cpp InvocationTest.cpp LiteralTest.cpp NpyTest.cpp)
+target_link_libraries(SweepHarnessTests PRIVATE SweepHarness)
+
 # What every back end must do. Each executable names the devices to run it on.
 add_library(SweepDeviceSuite OBJECT DeviceSuite.cpp)
 target_link_libraries(SweepDeviceSuite PUBLIC sweep_rt GTest::gmock)

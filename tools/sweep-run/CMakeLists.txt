@@ -1,0 +1,34 @@
+add_library(SweepHarness STATIC
+  Benchmark.cpp
+  Check.cpp
+  Compare.cpp
+  Context.cpp
+  DeviceTensor.cpp
+  HostArray.cpp
+  Inputs.cpp
+  Invocation.cpp
+  Layout.cpp
+  Library.cpp
+  Literal.cpp
+  Npy.cpp
+  OutputFiles.cpp
+  Print.cpp
+  Random.cpp
+  ScalarType.cpp)
+target_compile_features(SweepHarness PUBLIC cxx_std_20)
+target_include_directories(SweepHarness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(SweepHarness SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+
+# PoCL brings its own LLVM and crashes if it sees the symbols of another, so
+# ours is static and hidden. Naming the archives instead of their targets leaves
+# out Z3, zlib and zstd, which nothing here calls.
+target_link_libraries(SweepHarness PUBLIC
+  sweep_rt
+  $<TARGET_FILE:LLVMSupport>
+  $<TARGET_FILE:LLVMDemangle>
+  ${CMAKE_DL_LIBS})
+target_link_options(SweepHarness INTERFACE
+  LINKER:--exclude-libs,ALL LINKER:--gc-sections LINKER:--as-needed)
+
+add_executable(sweep-run sweep-run.cpp)
+target_link_libraries(sweep-run PRIVATE SweepHarness)
