@@ -28,11 +28,13 @@ static bool isLegalType(Type *type) {
   type = type->getScalarType();
   if (type->isIntegerTy())
     return type->isIntegerTy(1) || isLegalWidth(type->getIntegerBitWidth());
-  return type->isVoidTy() || type->isLabelTy() || type->isHalfTy() ||
-         type->isFloatTy() || type->isDoubleTy();
+  return type->isVoidTy() || type->isLabelTy() || type->isFloatTy() ||
+         type->isDoubleTy();
 }
 
 static bool isLegalOperation(Instruction &inst) {
+  if (any_of(inputs(inst), IsaPred<ConstantExpr, Function>))
+    return false;
   if (auto *call = dyn_cast<CallInst>(&inst)) {
     Function *callee = call->getCalledFunction();
     return callee && callee->isDeclaration() && !callee->isIntrinsic();

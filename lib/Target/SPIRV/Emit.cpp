@@ -67,6 +67,7 @@ static Error legalizeKernel(Function &kernel) {
       return error;
   lowerMath(kernel);
   lowerAtomics(kernel);
+  dropHints(kernel);
   return Error::success();
 }
 

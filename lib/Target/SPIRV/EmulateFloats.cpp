@@ -8,6 +8,9 @@
 // and rounding again gives the correctly rounded sum, product, quotient and
 // root. Where rounding twice would show, the first rounding is to odd.
 //
+// Conversions are spelled out too: half is optional in OpenCL, and PoCL cannot
+// convert vectors of it.
+//
 //===----------------------------------------------------------------------===//
 
 #include "Rewrite.h"
@@ -22,6 +25,16 @@ namespace sweep::spirv {
 namespace {
 
 bool isBFloat(Type *type) { return type->getScalarType()->isBFloatTy(); }
+
+Constant *like(Value *bits, uint32_t value) {
+  return ConstantInt::get(bits->getType(), value);
+}
+
+constexpr uint32_t floatInfinity = 0x7f800000;
+constexpr uint32_t halfMinNormal = 0x400, halfInfinity = 0x7c00,
+                   halfNaN = 0x7e00;
+/// A normal half's bits, shifted and rebiased, are those of the equal float.
+constexpr uint32_t halfShift = 23 - 10, halfRebias = (127 - 15) << 23;
 
 class FloatEmulator : public TypeRewriter {
 public:
@@ -96,14 +109,25 @@ private:
     return narrow(recreate(b, inst, floatLike(type), operands), type);
   }
 
-  /// The float equal to an emulated value. Conversion is all that is asked of
-  /// a driver's half, and is one instruction on most devices.
+  /// The float equal to an emulated value.
   Value *widen(Value *value) {
-    Type *type = value->getType(), *wide = floatLike(type);
-    if (!isBFloat(type))
-      return b.CreateFPExt(b.CreateBitCast(bitsOf(value), type), wide);
+    Type *wide = floatLike(value->getType());
     Value *bits = b.CreateZExt(bitsOf(value), bitsType(wide));
-    return b.CreateBitCast(b.CreateShl(bits, 16), wide);
+    bits = isBFloat(value->getType()) ? b.CreateShl(bits, 16) : widenHalf(bits);
+    return b.CreateBitCast(bits, wide);
+  }
+
+  Value *widenHalf(Value *bits) {
+    Type *wide = floatLike(bits->getType());
+    Value *magnitude = b.CreateAnd(bits, 0x7fff);
+    Value *aligned = b.CreateShl(magnitude, halfShift);
+    Value *normal = b.CreateAdd(aligned, like(bits, halfRebias));
+    Value *special = b.CreateOr(aligned, floatInfinity);
+    Value *subnormal = asBits(b, b.CreateFMul(b.CreateSIToFP(magnitude, wide),
+                                              ConstantFP::get(wide, 0x1p-24)));
+    Value *result = ifBelow(magnitude, halfInfinity, normal, special);
+    result = ifBelow(magnitude, halfMinNormal, subnormal, result);
+    return b.CreateOr(result, b.CreateShl(b.CreateAnd(bits, 0x8000), 16));
   }
 
   /// The bits of the `type` nearest to `value`, with ties to even.
@@ -113,17 +137,44 @@ private:
       Value *back = b.CreateFPExt(rounded, value->getType());
       value = roundToOdd(rounded, b.CreateFSub(value, back));
     }
-    if (!isBFloat(type))
-      return asBits(b, b.CreateFPTrunc(value, type));
+    Value *bits = isBFloat(type) ? narrowToBFloat(value) : narrowToHalf(value);
+    return b.CreateTrunc(bits, bitsType(type));
+  }
 
+  Value *narrowToBFloat(Value *value) {
     Value *bits = asBits(b, value);
-    Value *odd = b.CreateAnd(b.CreateLShr(bits, 16), 1);
-    Value *bias = b.CreateAdd(odd, ConstantInt::get(bits->getType(), 0x7fff));
-    Value *rounded = b.CreateAdd(bits, bias);
+    Value *rounded = shiftToNearestEven(bits, 16);
     // Rounding a NaN could carry into its sign, or leave an infinity.
-    Value *quiet = b.CreateOr(bits, 0x400000);
-    bits = b.CreateSelect(b.CreateFCmpUNO(value, value), quiet, rounded);
-    return b.CreateTrunc(b.CreateLShr(bits, 16), bitsType(type));
+    Value *quiet = b.CreateOr(b.CreateLShr(bits, 16), 0x40);
+    return b.CreateSelect(b.CreateFCmpUNO(value, value), quiet, rounded);
+  }
+
+  Value *narrowToHalf(Value *value) {
+    Value *bits = asBits(b, value);
+    Value *magnitude = b.CreateAnd(bits, 0x7fffffff);
+    Value *result = shiftToNearestEven(
+        b.CreateSub(magnitude, like(bits, halfRebias)), halfShift);
+    result = ifBelow(result, halfInfinity, result, like(bits, halfInfinity));
+    // Floats just above 0.5 are spaced like half's subnormals.
+    Value *offset = ConstantFP::get(value->getType(), 0.5);
+    Value *sum =
+        b.CreateFAdd(b.CreateBitCast(magnitude, value->getType()), offset);
+    Value *subnormal = b.CreateSub(asBits(b, sum), asBits(b, offset));
+    result = ifBelow(magnitude, halfRebias + (halfMinNormal << halfShift),
+                     subnormal, result);
+    result = ifBelow(magnitude, floatInfinity + 1, result, like(bits, halfNaN));
+    return b.CreateOr(result, b.CreateAnd(b.CreateLShr(bits, 16), 0x8000));
+  }
+
+  Value *shiftToNearestEven(Value *bits, unsigned amount) {
+    Value *odd = b.CreateAnd(b.CreateLShr(bits, amount), 1);
+    Value *bias = b.CreateAdd(odd, like(bits, (1 << (amount - 1)) - 1));
+    return b.CreateLShr(b.CreateAdd(bits, bias), amount);
+  }
+
+  Value *ifBelow(Value *bits, uint32_t limit, Value *below, Value *otherwise) {
+    return b.CreateSelect(b.CreateICmpULT(bits, like(bits, limit)), below,
+                          otherwise);
   }
 
   /// Of the two neighbours of `nearest + error`, the one whose last bit is set.

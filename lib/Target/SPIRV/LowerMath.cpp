@@ -32,6 +32,22 @@ static Value *withExponent(Builder &b, IntrinsicInst &call, StringRef builtin) {
       {call.getArgOperand(0), broadcast(b, exponent, call.getType())});
 }
 
+/// PoCL's vector forms return garbage for a small lane beside a large one.
+static Value *trigonometric(Builder &b, IntrinsicInst &call,
+                            StringRef builtin) {
+  Value *x = call.getArgOperand(0);
+  Type *type = x->getType();
+  if (!type->isVectorTy())
+    return callBuiltin(b, builtin, type, x);
+  Value *result = PoisonValue::get(type);
+  for (unsigned i = 0; i < laneCount(type); ++i) {
+    Value *lane = callBuiltin(b, builtin, type->getScalarType(),
+                              b.CreateExtractElement(x, i));
+    result = b.CreateInsertElement(result, lane, i);
+  }
+  return result;
+}
+
 static Value *lowerIntrinsic(Builder &b, IntrinsicInst &call) {
   switch (call.getIntrinsicID()) {
   case Intrinsic::ctpop:
@@ -44,6 +60,12 @@ static Value *lowerIntrinsic(Builder &b, IntrinsicInst &call) {
     return withExponent(b, call, "pown");
   case Intrinsic::ldexp:
     return withExponent(b, call, "ldexp");
+  case Intrinsic::sin:
+    return trigonometric(b, call, "sin");
+  case Intrinsic::cos:
+    return trigonometric(b, call, "cos");
+  case Intrinsic::tan:
+    return trigonometric(b, call, "tan");
   case Intrinsic::roundeven:
   case Intrinsic::nearbyint:
     return callBuiltin(b, "rint", call.getType(), inputs(call));

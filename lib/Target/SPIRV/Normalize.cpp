@@ -105,8 +105,9 @@ public:
         gep.getNumIndices() == 1 &&
         gep.getOperand(1)->getType()->isIntegerTy(64))
       return nullptr;
-    return b.CreatePtrAdd(gep.getPointerOperand(),
-                          emitGEPOffset(&b, gep.getDataLayout(), &gep));
+    return b.CreatePtrAdd(
+        gep.getPointerOperand(),
+        emitGEPOffset(&b, gep.getDataLayout(), &gep, /*NoAssumptions=*/true));
   }
 
   Value *visitAllocaInst(AllocaInst &alloca) {
@@ -133,13 +134,15 @@ private:
 
 /// Overflow flags need an extension, and the back end widens `reassoc` to all
 /// of fast-math.
-static void dropHints(Instruction &inst) {
-  inst.dropPoisonGeneratingFlags();
-  if (isa<FPMathOperator>(inst))
-    inst.copyFastMathFlags(FastMathFlags());
-  inst.dropUnknownNonDebugMetadata(LLVMContext::MD_nontemporal);
-  if (auto *call = dyn_cast<CallInst>(&inst))
-    call->setAttributes({});
+void dropHints(Function &kernel) {
+  for (Instruction &inst : instructions(kernel)) {
+    inst.dropPoisonGeneratingFlags();
+    if (isa<FPMathOperator>(inst))
+      inst.copyFastMathFlags(FastMathFlags());
+    inst.dropUnknownNonDebugMetadata(LLVMContext::MD_nontemporal);
+    if (auto *call = dyn_cast<CallInst>(&inst))
+      call->setAttributes({});
+  }
 }
 
 /// SPIR-V wants each block after those that dominate it.
@@ -168,8 +171,6 @@ void normalize(Module &module) {
     expandEach(function, [](Builder &b, Instruction &inst) {
       return Normalizer(b).visit(inst);
     });
-    for (Instruction &inst : instructions(function))
-      dropHints(inst);
     sortBlocks(function);
   }
 }

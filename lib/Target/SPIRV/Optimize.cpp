@@ -23,6 +23,7 @@
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/LowerMemIntrinsics.h"
 #include "llvm/Transforms/Utils/LowerSwitch.h"
+#include "llvm/Transforms/Vectorize/VectorCombine.h"
 
 using namespace llvm;
 
@@ -37,7 +38,13 @@ runPasses(Module &module,
   tuning.LoopVectorization = false;
   tuning.LoopInterleaving = false;
   tuning.SLPVectorization = false;
-  PassBuilder builder(/*TM=*/nullptr, tuning);
+  // VectorCombine scalarises loads, and takes the wrong lane of a <4 x i24>.
+  PassInstrumentationCallbacks callbacks;
+  callbacks.registerShouldRunOptionalPassCallback(
+      [](StringRef pass, const Any &) {
+        return pass != VectorCombinePass::name();
+      });
+  PassBuilder builder(/*TM=*/nullptr, tuning, std::nullopt, &callbacks);
 
   TargetLibraryInfoImpl noLibrary(module.getTargetTriple());
   noLibrary.disableAllFunctions();
@@ -80,23 +87,32 @@ static bool expandOrDrop(IntrinsicInst &call) {
   else if (auto *set = dyn_cast<MemSetInst>(&call))
     expandMemSetAsLoop(set);
   else
+    // OpenCL's prefetch is an empty function in PoCL, so it would only cost.
     return call.getIntrinsicID() == Intrinsic::prefetch ||
            (call.isAssumeLikeIntrinsic() && call.use_empty());
   return true;
 }
 
-/// The operand takes the place of a freeze, which SPIR-V lacks.
 static void removeUntranslatable(Function &function) {
   for (Instruction *inst :
-       to_vector(make_pointer_range(instructions(function)))) {
-    if (isa<FreezeInst>(inst)) {
-      inst->replaceAllUsesWith(inst->getOperand(0));
-      inst->eraseFromParent();
-    } else if (auto *call = dyn_cast<IntrinsicInst>(inst)) {
-      if (expandOrDrop(*call))
-        call->eraseFromParent();
-    }
-  }
+       to_vector(make_pointer_range(instructions(function))))
+    if (auto *call = dyn_cast<IntrinsicInst>(inst); call && expandOrDrop(*call))
+      call->eraseFromParent();
+}
+
+/// SPIR-V has no freeze, and drivers optimise with LLVM again. So the undefined
+/// values that one may have stopped become zeros.
+static void removeFreezes(Function &function) {
+  if (none_of(instructions(function),
+              [](Instruction &inst) { return isa<FreezeInst>(inst); }))
+    return;
+  for (Instruction &inst : instructions(function))
+    for (Use &use : inst.operands())
+      if (isa<UndefValue>(use))
+        use.set(Constant::getNullValue(use->getType()));
+  expandEach(function, [](Builder &, Instruction &inst) {
+    return isa<FreezeInst>(inst) ? inst.getOperand(0) : nullptr;
+  });
 }
 
 static void expandConstantExpressions(Module &module) {
@@ -124,8 +140,9 @@ Error optimize(Module &module) {
     if (function.getCallingConv() != CallingConv::SPIR_KERNEL)
       return unsupported("function '" + function.getName() +
                          "', which cannot be inlined");
-    removeUntranslatable(function);
     EliminateUnreachableBlocks(function);
+    removeUntranslatable(function);
+    removeFreezes(function);
   }
   expandConstantExpressions(module);
   return Error::success();

@@ -32,7 +32,7 @@ static Error checkParameters(Function &kernel) {
 
 /// Parameter attributes are dropped: they describe the sum, not the handle.
 static void addBufferOffsets(Function &old) {
-  Builder b(old.getContext());
+  Builder b(old);
   SmallVector<Type *> types;
   for (Type *type : old.getFunctionType()->params()) {
     types.push_back(type);

@@ -7,6 +7,7 @@
 #ifndef SWEEP_LIB_TARGET_SPIRV_REWRITE_H
 #define SWEEP_LIB_TARGET_SPIRV_REWRITE_H
 
+#include "llvm/Analysis/TargetFolder.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Support/Error.h"
 
@@ -14,7 +15,16 @@
 
 namespace sweep::spirv {
 
-using Builder = llvm::IRBuilder<>;
+/// Folds with the data layout, so that no constant bitcast stays an expression.
+struct Builder : llvm::IRBuilder<llvm::TargetFolder> {
+  explicit Builder(llvm::Function &function)
+      : IRBuilder(function.getContext(),
+                  llvm::TargetFolder(function.getDataLayout())) {}
+  explicit Builder(llvm::Instruction *before)
+      : Builder(*before->getFunction()) {
+    SetInsertPoint(before);
+  }
+};
 
 enum AddressSpace : unsigned { Private = 0, Global = 1, Workgroup = 3 };
 
@@ -69,8 +79,7 @@ void expandEach(
 /// Phis and selects are handled here; a subclass supplies the rest.
 class TypeRewriter {
 public:
-  explicit TypeRewriter(llvm::Function &kernel)
-      : b(kernel.getContext()), kernel(kernel) {}
+  explicit TypeRewriter(llvm::Function &kernel) : b(kernel), kernel(kernel) {}
   virtual ~TypeRewriter() = default;
 
   llvm::Error runOnce();

@@ -56,6 +56,9 @@ void lowerMath(llvm::Function &kernel);
 /// Turns atomics and fences into calls that spell out scope and semantics.
 void lowerAtomics(llvm::Function &kernel);
 
+/// Removes flags and metadata, apart from `!nontemporal`.
+void dropHints(llvm::Function &kernel);
+
 /// Folds what the steps above left redundant, creating nothing illegal.
 void simplify(llvm::Module &module);
 
