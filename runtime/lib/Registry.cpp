@@ -84,11 +84,10 @@ static Backend &findBackend(std::string_view deviceOrTarget) {
        std::string(name).c_str(), known.c_str());
 }
 
-static const DeviceEntry &requireAvailable(const DeviceEntry &entry) {
+static void requireAvailable(const DeviceEntry &entry) {
   if (!entry.info.target)
     fail(SWEEP_UNAVAILABLE, "device '%s' is unavailable: %s", entry.info.name,
          entry.info.description);
-  return entry;
 }
 
 static const DeviceEntry &findDevice(std::string_view name) {
@@ -103,11 +102,11 @@ static const DeviceEntry &findDevice(std::string_view name) {
            std::string(name).c_str(), backend.name, backend.name);
   }
   const std::deque<DeviceEntry> &devices = backend.getDevices();
-  if (index < devices.size())
-    return requireAvailable(devices[index]);
-  requireAvailable(devices.front());
-  fail(SWEEP_UNAVAILABLE, "there is no device '%s'; the last one is '%s'",
-       std::string(name).c_str(), devices.back().info.name);
+  requireAvailable(devices[index < devices.size() ? index : 0]);
+  if (index >= devices.size())
+    fail(SWEEP_UNAVAILABLE, "there is no device '%s'; the last one is '%s'",
+         std::string(name).c_str(), devices.back().info.name);
+  return devices[index];
 }
 
 static OpenDevice openEntry(const DeviceEntry &entry) {
@@ -158,5 +157,6 @@ OpenDevice sweep::rt::wrapStream(std::string_view name, void *stream) {
   if (&owner != &named && name != getBackendName(name))
     fail(SWEEP_INVALID_ARGUMENT, "the stream belongs to '%s', not to '%s'",
          owner.info.name, std::string(name).c_str());
-  return {requireAvailable(owner), std::move(device)};
+  requireAvailable(owner);
+  return {owner, std::move(device)};
 }

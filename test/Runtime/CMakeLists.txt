@@ -4,6 +4,9 @@ function(add_runtime_test name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE sweep_rt GTest::gmock_main)
   add_test(NAME ${name} COMMAND ${name})
+  # One test asks for more memory than exists, which a sanitizer must survive.
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT_MODIFICATION
+    "ASAN_OPTIONS=string_append::allocator_may_return_null=1")
 endfunction()
 
 add_runtime_test(SweepHarnessTests
@@ -44,6 +47,9 @@ if(SWEEP_CUDA_INCLUDE_DIR)
     LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/mock)
   target_include_directories(SweepMockCuda SYSTEM PUBLIC
     ${SWEEP_CUDA_INCLUDE_DIR})
+  # The runtime calls it through its own spellings of the same C types.
+  target_compile_options(SweepMockCuda PRIVATE
+    $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
   add_runtime_test(SweepCudaTests CudaTest.cpp)
   target_include_directories(SweepCudaTests PRIVATE
     ${SweepRuntime_SOURCE_DIR}/lib)

@@ -31,9 +31,11 @@ static constexpr bool isCalledAlike(int (*)(A...), CUresult (*)(B...)) {
 // Holds the runtime's declarations to cuda.h, whose macros turn `name`, but not
 // `#name`, into the versioned symbol.
 #define SWEEP_QUOTE(name) #name
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define SWEEP_COMPARE(name, suffix, parameters)                                \
   static_assert(std::string_view(#name suffix) == SWEEP_QUOTE(name));          \
   static_assert(isCalledAlike(std::add_pointer_t<int parameters>(), name));
+// NOLINTEND(bugprone-macro-parentheses)
 SWEEP_CUDA_FUNCTIONS(SWEEP_COMPARE)
 
 // The mock checks the other constants by using them.

@@ -27,8 +27,10 @@ target_link_libraries(SweepHarness PUBLIC
   $<TARGET_FILE:LLVMSupport>
   $<TARGET_FILE:LLVMDemangle>
   ${CMAKE_DL_LIBS})
+# Excluding ALL would hide a sanitizer's runtime from libsweep_rt too.
 target_link_options(SweepHarness INTERFACE
-  LINKER:--exclude-libs,ALL LINKER:--gc-sections LINKER:--as-needed)
+  LINKER:--exclude-libs,libLLVMSupport.a:libLLVMDemangle.a
+  LINKER:--gc-sections LINKER:--as-needed)
 
 add_executable(sweep-run sweep-run.cpp)
 target_link_libraries(sweep-run PRIVATE SweepHarness)

@@ -176,7 +176,7 @@ Expected<HostArray> sweep::harness::parseNpy(StringRef contents) {
     stored.strides = getRowMajorStrides(Shape(llvm::reverse(shape)));
     std::reverse(stored.strides.begin(), stored.strides.end());
   }
-  stored.gather(contents.data(), array->data());
+  stored.gather(contents.begin(), array->data());
 
   char *end = array->data() + *bytes;
   if (header->descr->starts_with(">")) {
