@@ -1,0 +1,138 @@
+//===- Passes.td - Sweep's passes --------------------------*- tablegen -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SWEEP_PASSES_TD
+#define SWEEP_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+def SweepBufferize : Pass<"sweep-bufferize", "::mlir::ModuleOp"> {
+  let summary = "Runs one-shot bufferization with Sweep's calling convention";
+  let description = [{
+    Tensor arguments become row-major memrefs that are never written, even if
+    they are the `outs` of an op. Results become row-major memrefs too.
+  }];
+  let dependentDialects = [
+    "::mlir::bufferization::BufferizationDialect",
+    "::mlir::memref::MemRefDialect"
+  ];
+}
+
+def SweepLowerToLoops : Pass<"sweep-lower-to-loops"> {
+  let summary = "Lowers reduce and scan on memrefs to serial loops";
+  let description = [{
+    This is the reference behind `sweep-run --check`. It visits the elements in
+    order, keeps floating-point partials in f64, and shares no code with the
+    schedules.
+  }];
+  let dependentDialects = [
+    "::mlir::LLVM::LLVMDialect", "::mlir::complex::ComplexDialect",
+    "::mlir::math::MathDialect", "::mlir::memref::MemRefDialect",
+    "::mlir::scf::SCFDialect", "::mlir::vector::VectorDialect"
+  ];
+}
+
+class SweepTargetPass<string name> : Pass<name, "::mlir::ModuleOp"> {
+  let options = [
+    Option<"target", "target", "std::string", [{"host"}],
+           "The target, such as host, cuda:sm_90 or opencl:cpu">,
+    Option<"scheduleFor", "schedule-for", "std::string", "",
+           "Use this target's schedules instead">
+  ];
+}
+
+def SweepSchedule : SweepTargetPass<"sweep-schedule"> {
+  let summary = "Turns reduce and scan on memrefs into kernels and launches";
+  let description = [{
+    Each op becomes `gpu.func` kernels and the host code that launches one of
+    them. With static shapes and strides the plan is made now and folded into
+    the kernels. Otherwise the host code calls `sweep_plan`, the same planner.
+
+    Scratch memory is a `memref.alloc`. Counters live in the zero-initialised
+    global `@sweep_control`, and every kernel leaves them zero.
+  }];
+  let dependentDialects = [
+    "::mlir::LLVM::LLVMDialect", "::mlir::complex::ComplexDialect",
+    "::mlir::gpu::GPUDialect", "::mlir::memref::MemRefDialect",
+    "::mlir::scf::SCFDialect", "::mlir::vector::VectorDialect"
+  ];
+}
+
+def SweepPrintPlan : SweepTargetPass<"sweep-print-plan"> {
+  let summary = "Prints the plan that `sweep-schedule` would follow";
+  let description = [{
+    For static shapes and strides this is the kernel, grid and scratch size. For
+    dynamic ones it is the kernels that a call chooses from.
+  }];
+}
+
+def SweepSelectPartials : Pass<"sweep-select-partials"> {
+  let summary = "Combines optional partials with selects, not branches";
+  let description = [{
+    Each `sweep.partial.combine` becomes its operator and at most two selects
+    for each field; a flag known to be set needs none. An operator that may trap
+    stays under one `scf.if`, and runs only when both operands are set.
+
+    An innermost loop that sets its running partial on every trip has the first
+    trip peeled. The rest of the loop then chains the bare operator, with no
+    flag and no select.
+  }];
+  let dependentDialects = ["::mlir::scf::SCFDialect"];
+  let statistics = [
+    Statistic<"numCombines", "combines", "Combines turned into selects">,
+    Statistic<"numLoops", "loops", "Loops that no longer carry a flag">
+  ];
+}
+
+def SweepWidenFlags : Pass<"sweep-widen-flags"> {
+  let summary = "Makes stores of partials write their padding";
+  let description = [{
+    Lowers `sweep.partial.store` and `sweep.partial.load`. The flag becomes the
+    widest aligned integer, up to 64 bits, that fits the padding after the
+    fields. Any padding that remains, between fields too, is written as zeros.
+    A partial keeps its size.
+
+    With `workgroup-flag-bits=8`, an array in workgroup memory has no padding
+    for a flag to fill: its one-byte flags follow all of its values.
+  }];
+  let options = [
+    Option<"workgroupFlagBits", "workgroup-flag-bits", "unsigned", "64",
+           "The widest flag in workgroup memory: 8, 16, 32 or 64">
+  ];
+  let dependentDialects = [
+    "::mlir::LLVM::LLVMDialect", "::mlir::complex::ComplexDialect"
+  ];
+}
+
+def SweepExpandBroadcast : Pass<"sweep-expand-broadcast"> {
+  let summary = "Indexes broadcast operands without dividing";
+  let description = [{
+    Expands `sweep.broadcast_index`. Dimensions that an operand walks as one are
+    merged, so an operand of the full shape takes the index as it is, and a
+    scalar takes nothing. Each boundary that remains costs one 32-bit multiply
+    by an inverse, an add and a shift.
+
+    The tile's 64-bit base is decoded where it is defined, outside the loops
+    that use it. The inverse of a kernel argument is computed at the launch.
+  }];
+  let dependentDialects = ["::mlir::math::MathDialect"];
+}
+
+def SweepLowerKernelOps : Pass<"sweep-lower-kernel-ops"> {
+  let summary = "Lowers whatever the three rewrites left";
+  let description = [{
+    This is the plain form that the rewrites improve on: a combine branches on
+    both flags, a flag is stored as one byte, and a broadcast index divides in
+    64 bits for each dimension. Partials become their flag and fields, so only
+    upstream dialects remain.
+  }];
+  let dependentDialects = [
+    "::mlir::LLVM::LLVMDialect", "::mlir::complex::ComplexDialect",
+    "::mlir::scf::SCFDialect"
+  ];
+}
+
+#endif // SWEEP_PASSES_TD

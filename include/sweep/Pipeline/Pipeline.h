@@ -1,0 +1,38 @@
+//===- Pipeline.h - From folds to upstream dialects -------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SWEEP_PIPELINE_PIPELINE_H
+#define SWEEP_PIPELINE_PIPELINE_H
+
+#include "sweep/Target/Description.h"
+
+#include "mlir/Pass/PassManager.h"
+
+namespace sweep {
+
+struct PipelineOptions {
+  std::string target = "host";
+  std::string scheduleFor;
+  /// Rewrites to leave out, by their pass names.
+  std::vector<std::string> disabledPasses;
+};
+
+/// Adds the passes that leave every fold on memrefs.
+void addBufferization(mlir::OpPassManager &pm);
+
+/// Adds the schedule and the rewrites, which leave upstream dialects only.
+llvm::Error addScheduling(mlir::OpPassManager &pm,
+                          const PipelineOptions &options);
+
+/// Registers the dialect, and the upstream models that the passes rely on.
+void registerDialect(mlir::DialectRegistry &registry);
+
+/// Registers every pass, and `sweep-pipeline`.
+void registerPasses();
+
+} // namespace sweep
+
+#endif // SWEEP_PIPELINE_PIPELINE_H

@@ -1,0 +1,147 @@
+//===- Plan.h - Choosing a kernel and its grid ------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The compiler calls the planner for static shapes, and compiled libraries
+// call it for dynamic ones. It is plain C++, and needs no library at all.
+// Generated code reads and writes these structs, so they hold only words.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SWEEP_PLAN_PLAN_H
+#define SWEEP_PLAN_PLAN_H
+
+#include "sweep/Dialect/Limits.h"
+
+#include <cstdint>
+
+namespace sweep::plan {
+
+/// The most points in an iteration space. It keeps every grid within 31 bits,
+/// and the blocks of a split fold within kMaxSplitBlocks.
+constexpr int64_t kMaxElements = int64_t{1} << 40;
+
+/// A fold split into chunks needs one control word for each block of slices.
+constexpr int64_t kMaxSplitBlocks = 2048;
+
+/// No floating-point accumulator takes more than this many steps before it is
+/// folded into the next level.
+constexpr int64_t kBlockSteps = 64;
+
+enum class Kernel : int64_t {
+  /// Vectors lie along the innermost folded dimension.
+  Rows,
+  /// Vectors lie along the innermost kept dimension.
+  Columns,
+  /// As above, with folded dimensions that do not merge into one. SIMT only.
+  NestedRows,
+  NestedColumns,
+  /// Takes any strides, an element at a time.
+  Strided,
+  /// As Strided, but sweeps many slices together. CPU only.
+  StridedColumns,
+  /// There are no outputs.
+  None,
+};
+constexpr int kNumKernels = static_cast<int>(Kernel::None);
+
+const char *getName(Kernel kernel);
+
+enum class Role : int64_t { Input, Output, Init, Index };
+
+/// How one kernel was compiled.
+struct Tile {
+  /// Elements in a vector. Zero if the kernel does not exist.
+  int64_t lanes;
+  /// Vectors that a thread loads before it uses any.
+  int64_t unroll;
+  /// The stored size of the partial that a thread accumulates.
+  int64_t partialBytes;
+  /// On a CPU, the most vectors in a strip of columns.
+  int64_t stripVectors;
+};
+
+/// What is known of an op at compile time.
+struct Spec {
+  /// Threads in a workgroup. One selects the CPU schedules.
+  int64_t groupSize;
+  int64_t subgroupSize;
+  /// The workgroups that fill a SIMT device.
+  int64_t residentGroups;
+
+  int64_t rank;
+  int64_t foldedMask;
+  int64_t isScan;
+  int64_t commutative;
+  /// The stride of a vector along the folded dimension: -1 in a reverse scan.
+  int64_t direction;
+  Tile tiles[kNumKernels];
+
+  int64_t numOperands;
+  struct Operand {
+    Role role;
+    int64_t elementBytes;
+  } operands[kMaxOperands];
+};
+
+/// One call's layout. A `sweep.index` is an operand whose offset is its value,
+/// and a reverse scan's operands are already flipped.
+struct Problem {
+  int64_t extents[kMaxRank];
+  struct Operand {
+    uint64_t address;
+    int64_t strides[kMaxRank];
+  } operands[kMaxOperands];
+};
+
+/// The kept or the folded dimensions after merging, innermost first. Those past
+/// `rank` have extent 1.
+struct Axis {
+  int64_t rank;
+  /// The innermost extent in steps: vectors, or on a CPU strips and runs.
+  int64_t steps;
+  /// All steps of the axis: `steps` times the outer extents.
+  int64_t count;
+  int64_t extents[kMaxRank];
+};
+
+/// Workgroup g takes chunk `g / blocks` of block `g % blocks`. A block is some
+/// consecutive steps of the kept axis, and a chunk of the folded one.
+struct Plan {
+  Kernel kernel;
+  int64_t groups;
+  int64_t blocks;
+  int64_t blockSteps;
+  int64_t chunks;
+  int64_t chunkSteps;
+  int64_t scratchBytes;
+
+  /// SIMT: threads that differ only in bits [teamLow, teamHigh) of their number
+  /// share a kept step.
+  int64_t teamLow;
+  int64_t teamHigh;
+
+  /// CPU: the elements in a kept step (a strip) and in a folded one (a run).
+  int64_t stripLength;
+  int64_t runLength;
+  /// CPU: the outputs are too large to be worth caching.
+  int64_t streamOutputs;
+
+  Axis kept;
+  Axis folded;
+  struct Operand {
+    int64_t kept[kMaxRank];
+    int64_t folded[kMaxRank];
+  } strides[kMaxOperands];
+};
+
+/// The operands' shapes must fit together, within kMaxElements. The plan does
+/// not depend on the number of CPU threads, so neither do the results.
+extern "C" void sweep_plan(const Spec *spec, const Problem *problem,
+                           Plan *plan);
+
+} // namespace sweep::plan
+
+#endif // SWEEP_PLAN_PLAN_H

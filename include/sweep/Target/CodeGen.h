@@ -1,0 +1,40 @@
+//===- CodeGen.h - Driving LLVM's back ends and tools -----------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SWEEP_TARGET_CODEGEN_H
+#define SWEEP_TARGET_CODEGEN_H
+
+#include "llvm/Support/CodeGen.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Target/TargetMachine.h"
+
+namespace sweep {
+
+/// A machine that never fuses floating-point operations by itself.
+llvm::Expected<std::unique_ptr<llvm::TargetMachine>>
+createTargetMachine(llvm::StringRef triple, llvm::StringRef cpu,
+                    llvm::StringRef features);
+
+/// Sets the module's triple and layout, and optimises it. The schedules have
+/// vectorised and unrolled what is worth it.
+void optimizeFor(llvm::TargetMachine &machine, llvm::Module &module);
+
+llvm::Expected<std::string> generateCode(llvm::TargetMachine &machine,
+                                         llvm::Module &module,
+                                         llvm::CodeGenFileType type);
+
+/// Runs `program INPUT ARGUMENTS... -o OUTPUT`, and gives the output.
+llvm::Expected<std::string> runTool(llvm::StringRef program,
+                                    llvm::StringRef input,
+                                    llvm::ArrayRef<std::string> arguments);
+
+/// Every x86-64 CPU, for code that runs before a library has checked the CPU.
+llvm::Expected<std::unique_ptr<llvm::TargetMachine>>
+createBaselineHostMachine();
+
+} // namespace sweep
+
+#endif // SWEEP_TARGET_CODEGEN_H

@@ -1,0 +1,56 @@
+//===- Description.h - Targets as data --------------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SWEEP_TARGET_DESCRIPTION_H
+#define SWEEP_TARGET_DESCRIPTION_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+#include <string>
+#include <vector>
+
+namespace sweep {
+
+/// All that a schedule knows of the machine.
+struct Capabilities {
+  /// Threads in a workgroup. One selects the CPU schedules, which may also wait
+  /// for a workgroup that has started.
+  int64_t groupSize;
+  int64_t subgroupSize;
+  /// The workgroups that fill the device.
+  int64_t residentGroups;
+  /// The widest load, and the most lanes in a vector.
+  int64_t vectorBytes;
+  int64_t maxLanes;
+  int64_t workgroupBytes;
+
+  bool isSimt() const { return groupSize > 1; }
+};
+
+struct Target {
+  enum class Backend { Host, Cuda, OpenCL };
+
+  /// Parses "host", "cuda:sm_90" and so on. A non-empty `scheduleFor` names the
+  /// target whose capabilities the schedules use instead.
+  static llvm::Expected<Target> parse(llvm::StringRef name,
+                                      llvm::StringRef scheduleFor = "");
+
+  /// With its chip, such as "host:znver4".
+  std::string getName() const;
+
+  Backend backend;
+  std::string chip;
+  /// The host's instruction set, as LLVM's "+avx2" and "-avx512f".
+  std::vector<std::string> features;
+  Capabilities capabilities;
+  /// The widest flag of a partial in workgroup memory.
+  unsigned workgroupFlagBits;
+};
+
+} // namespace sweep
+
+#endif // SWEEP_TARGET_DESCRIPTION_H

@@ -1,0 +1,10 @@
+# Linked into every compiled library, with no C++ runtime beside it.
+add_library(SweepCall STATIC
+  Buffers.cpp
+  CheckOp.cpp
+  Entry.cpp
+  Overlap.cpp
+  Params.cpp
+  $<TARGET_OBJECTS:SweepPlan>)
+target_link_libraries(SweepCall PUBLIC SweepHeaders)
+target_compile_options(SweepCall PRIVATE -fno-exceptions -fvisibility=hidden)

@@ -1,0 +1,11 @@
+sweep_add_mlir_library(SweepDialect
+  SOURCES
+    Bufferization.cpp
+    ElementTypes.cpp
+    FoldOpInterface.cpp
+    FoldOps.cpp
+    FoldSyntax.cpp
+    FoldVerifier.cpp
+    KernelOps.cpp
+    OperatorAnalysis.cpp
+    SweepDialect.cpp)

@@ -1,0 +1,125 @@
+//===- Interface.cpp - Entry points and their C names ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Interface.h"
+
+#include "sweep-c/Library.h"
+#include "sweep/Dialect/ElementTypes.h"
+
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Support/Path.h"
+
+using namespace mlir;
+using namespace sweep;
+
+MemRefType Param::getMemRefType() const {
+  if (auto tensor = dyn_cast<RankedTensorType>(type))
+    return MemRefType::get(tensor.getShape(), tensor.getElementType());
+  auto memref = dyn_cast<MemRefType>(type);
+  if (!memref)
+    return MemRefType::get({}, type);
+  // The caller allocates a result, densely.
+  return flags & SWEEP_PARAM_RESULT
+             ? MemRefType::get(memref.getShape(), memref.getElementType())
+             : memref;
+}
+
+/// Whether C, C++, their library or ours has a use for `name` already.
+static bool isReserved(StringRef name) {
+  static constexpr StringLiteral kWords =
+      " aligned_alloc alignas alignof and and_eq asm auto bitand bitor bool "
+      "break "
+      "case catch char class compl concept const constexpr continue decltype "
+      "default delete do double else enum explicit export extern false float "
+      "for "
+      "friend goto if index inline int long main mutable namespace new "
+      "noexcept "
+      "not not_eq nullptr operator or or_eq private protected public register "
+      "requires restrict return select short signed size_t sizeof static "
+      "struct "
+      "switch template this throw true try typedef typeid typename typeof "
+      "union "
+      "unsigned using virtual void volatile while xor xor_eq ";
+  static const llvm::TargetLibraryInfoImpl kLibrary(
+      llvm::Triple("x86_64-unknown-linux-gnu"));
+  llvm::LibFunc function;
+  return kWords.contains((" " + name + " ").str()) ||
+         kLibrary.getLibFunc(name, function) || name.starts_with("sweep_") ||
+         name.starts_with("_");
+}
+
+static std::string makeSymbol(StringRef name) {
+  std::string symbol = name.empty() || llvm::isDigit(name.front()) ? "_" : "";
+  for (char c : name)
+    symbol += llvm::isAlnum(c) ? c : '_';
+  return isReserved(symbol) ? symbol + "_" : symbol;
+}
+
+static bool isPassable(Type type) {
+  if (!isa<RankedTensorType, MemRefType>(type))
+    return isElementType(type) && !isa<ComplexType, VectorType>(type);
+  auto memref = dyn_cast<MemRefType>(type);
+  auto array = cast<ShapedType>(type);
+  return isElementType(array.getElementType()) &&
+         array.getRank() <= SWEEP_MAX_RANK &&
+         (!memref || (memref.isStrided() && !memref.getMemorySpace()));
+}
+
+static FailureOr<Entry> describeEntry(func::FuncOp function) {
+  constexpr size_t kMaxParams = 1024;
+  Entry entry;
+  entry.name = function.getName();
+  entry.symbol = makeSymbol(entry.name);
+  for (Type type : function.getArgumentTypes())
+    entry.params.push_back(
+        {type, isa<ShapedType>(type) ? 0U : uint32_t{SWEEP_PARAM_SCALAR}});
+  for (Type type : function.getResultTypes())
+    entry.params.push_back({type, SWEEP_PARAM_RESULT | SWEEP_PARAM_WRITTEN});
+
+  if (entry.params.size() > kMaxParams)
+    return function.emitOpError() << "has more than the limit of " << kMaxParams
+                                  << " arguments and results";
+  for (const Param &param : entry.params)
+    if (!isPassable(param.type))
+      return function.emitOpError()
+             << "cannot pass " << param.type
+             << "; expected an integer, a float, or a ranked tensor or strided "
+                "memref of up to "
+             << SWEEP_MAX_RANK << " dimensions that holds " << kElementTypes;
+  return entry;
+}
+
+FailureOr<std::vector<Entry>> sweep::describeEntries(ModuleOp module) {
+  std::vector<Entry> entries;
+  llvm::StringSet<> symbols;
+  for (auto function : module.getOps<func::FuncOp>()) {
+    if (!function.isPublic())
+      continue;
+    FailureOr<Entry> entry = describeEntry(function);
+    if (failed(entry))
+      return failure();
+    for (const std::string &symbol : {entry->symbol, entry->symbol + "_query"})
+      if (!symbols.insert(symbol).second)
+        return function.emitOpError()
+               << "needs the C name '" << symbol
+               << "', which another function has; rename one of them";
+    entries.push_back(std::move(*entry));
+  }
+  if (entries.empty())
+    return emitError(module.getLoc(),
+                     "there is no public func.func to compile");
+  return entries;
+}
+
+std::string sweep::describeLocation(Operation *op) {
+  std::string text = op->getName().getStringRef().str();
+  if (auto place = op->getLoc()->findInstanceOf<FileLineColLoc>())
+    text += (" at " + llvm::sys::path::filename(place.getFilename()) + ":" +
+             Twine(place.getLine()) + ":" + Twine(place.getColumn()))
+                .str();
+  return text;
+}

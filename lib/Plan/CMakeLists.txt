@@ -1,0 +1,4 @@
+# Compiled libraries link this too, so it uses neither LLVM nor libstdc++.
+add_library(SweepPlan STATIC CpuGrid.cpp Plan.cpp SimtGrid.cpp)
+target_link_libraries(SweepPlan PUBLIC SweepHeaders)
+target_compile_options(SweepPlan PRIVATE -fno-exceptions -fvisibility=hidden)

@@ -1,0 +1,199 @@
+//===- Plan.cpp - Merging dimensions and choosing a kernel ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Grid.h"
+
+#include <algorithm>
+
+using namespace sweep;
+using namespace sweep::plan;
+
+const char *plan::getName(Kernel kernel) {
+  constexpr const char *kNames[] = {
+      "rows",    "columns",         "nested_rows", "nested_columns",
+      "strided", "strided_columns", "none"};
+  return kNames[static_cast<int>(kernel)];
+}
+
+namespace {
+/// Dimensions, innermost first. A merged one has its innermost part's strides.
+struct Dims {
+  struct Dim {
+    int64_t extent;
+    int source;
+  } dims[kMaxRank];
+  int size = 0;
+};
+
+class Planner {
+public:
+  Planner(const Spec &spec, const Problem &problem)
+      : spec(spec), problem(problem), dominant(findDominant()),
+        kept(collect(/*wantFolded=*/false)),
+        folded(collect(/*wantFolded=*/true)) {}
+
+  void run(Plan &plan) const;
+
+private:
+  int64_t stride(int64_t operand, Dims::Dim dim) const {
+    return problem.operands[operand].strides[dim.source];
+  }
+  /// A dimension that the dominant operand ignores goes outermost.
+  uint64_t distance(Dims::Dim dim) const {
+    int64_t step = stride(dominant, dim);
+    return step == 0 ? UINT64_MAX : std::max(step, -step);
+  }
+
+  int64_t findDominant() const;
+  Dims collect(bool wantFolded) const;
+  void merge(Dims &list) const;
+  bool isAligned(int64_t operand, Dims::Dim along, int64_t lanes) const;
+  bool fitsVectors(Kernel kernel, bool alongFolded) const;
+  Kernel choose(bool alongFolded) const;
+
+  const Spec &spec;
+  const Problem &problem;
+  int64_t dominant;
+  Dims kept, folded;
+};
+} // namespace
+
+int64_t Planner::findDominant() const {
+  int64_t best = 0, mostBytes = 0;
+  for (int64_t operand = 0; operand < spec.numOperands; ++operand) {
+    int64_t bytes = spec.operands[operand].elementBytes;
+    for (int64_t dim = 0; dim < spec.rank; ++dim)
+      if (problem.operands[operand].strides[dim] != 0)
+        bytes *= problem.extents[dim];
+    if (bytes > mostBytes) {
+      best = operand;
+      mostBytes = bytes;
+    }
+  }
+  return best;
+}
+
+void Planner::merge(Dims &list) const {
+  int last = 0;
+  for (int next = 1; next < list.size; ++next) {
+    Dims::Dim &inner = list.dims[last], outer = list.dims[next];
+    bool adjacent = true;
+    for (int64_t operand = 0; operand < spec.numOperands; ++operand)
+      adjacent &=
+          stride(operand, outer) == stride(operand, inner) * inner.extent;
+    if (adjacent)
+      inner.extent *= outer.extent;
+    else
+      list.dims[++last] = outer;
+  }
+  list.size = std::min(list.size, last + 1);
+}
+
+Dims Planner::collect(bool wantFolded) const {
+  Dims list;
+  for (int dim = spec.rank - 1; dim >= 0; --dim) {
+    int64_t extent = problem.extents[dim];
+    if ((spec.foldedMask >> dim & 1) != wantFolded || extent == 1)
+      continue;
+    if (extent == 0)
+      return {{{0, dim}}, 1};
+    list.dims[list.size++] = {extent, dim};
+  }
+  // Kernels count on every merge that the logical order allows.
+  merge(list);
+  if (wantFolded && !spec.commutative)
+    return list;
+  for (int next = 1; next < list.size; ++next)
+    for (int at = next;
+         at > 0 && distance(list.dims[at]) < distance(list.dims[at - 1]); --at)
+      std::swap(list.dims[at], list.dims[at - 1]);
+  merge(list);
+  return list;
+}
+
+bool Planner::isAligned(int64_t operand, Dims::Dim along, int64_t lanes) const {
+  int64_t bytes = spec.operands[operand].elementBytes;
+  uint64_t bits = problem.operands[operand].address;
+  // A backward vector ends at the element that it starts from.
+  if (stride(operand, along) < 0)
+    bits += bytes;
+  for (const Dims *list : {&kept, &folded})
+    for (int at = 0; at < list->size; ++at)
+      if (list->dims[at].source != along.source)
+        bits |= stride(operand, list->dims[at]) * bytes;
+  return bits % std::min<int64_t>(16, lanes * bytes) == 0;
+}
+
+bool Planner::fitsVectors(Kernel kernel, bool alongFolded) const {
+  int64_t lanes = spec.tiles[static_cast<int>(kernel)].lanes;
+  const Dims &axis = alongFolded ? folded : kept;
+  if (lanes == 0 || axis.size == 0)
+    return false;
+
+  Dims::Dim along = axis.dims[0];
+  bool simt = spec.groupSize > 1;
+  if (alongFolded && along.extent < lanes)
+    return false;
+  if (simt && kernel != Kernel::Rows && along.extent % lanes != 0)
+    return false;
+
+  bool streams = false;
+  for (int64_t operand = 0; operand < spec.numOperands; ++operand) {
+    Role role = spec.operands[operand].role;
+    int64_t step = stride(operand, along);
+    bool mustAdvance = role == Role::Output && (spec.isScan || !alongFolded);
+    if (role == Role::Index || (step == 0 && !mustAdvance))
+      continue;
+    if (step != (alongFolded ? spec.direction : 1) ||
+        (simt && !isAligned(operand, along, lanes)))
+      return false;
+    streams |= role == Role::Input;
+  }
+  return streams;
+}
+
+Kernel Planner::choose(bool alongFolded) const {
+  bool simt = spec.groupSize > 1, nested = simt && folded.size > 1;
+  Kernel rows = nested ? Kernel::NestedRows : Kernel::Rows;
+  Kernel columns = nested ? Kernel::NestedColumns : Kernel::Columns;
+  if (Kernel kernel = alongFolded ? rows : columns;
+      fitsVectors(kernel, alongFolded))
+    return kernel;
+  return simt || alongFolded || kept.size == 0 ? Kernel::Strided
+                                               : Kernel::StridedColumns;
+}
+
+void Planner::run(Plan &plan) const {
+  auto describe = [&](const Dims &list, Axis &axis, auto member) {
+    axis.rank = list.size;
+    for (int at = 0; at < std::max<int64_t>(spec.rank, 1); ++at) {
+      bool used = at < list.size;
+      axis.extents[at] = used ? list.dims[at].extent : 1;
+      for (int64_t operand = 0; operand < spec.numOperands; ++operand)
+        (plan.strides[operand].*member)[at] =
+            used ? stride(operand, list.dims[at]) : 0;
+    }
+  };
+  describe(kept, plan.kept, &Plan::Operand::kept);
+  describe(folded, plan.folded, &Plan::Operand::folded);
+  if (plan.kept.extents[0] == 0) {
+    plan.kernel = Kernel::None;
+    plan.groups = plan.scratchBytes = 0;
+    return;
+  }
+
+  Traffic traffic;
+  traffic.elementBytes = spec.operands[dominant].elementBytes;
+  traffic.alongFolded =
+      kept.size == 0 ||
+      (folded.size > 0 && distance(folded.dims[0]) < distance(kept.dims[0]));
+  plan.kernel = choose(traffic.alongFolded);
+  (spec.groupSize > 1 ? planSimtGrid : planCpuGrid)(spec, traffic, plan);
+}
+
+void plan::sweep_plan(const Spec *spec, const Problem *problem, Plan *plan) {
+  Planner(*spec, *problem).run(*plan);
+}

@@ -1,0 +1,114 @@
+//===- Device.cpp - The device layer: chunks of one block -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Device.h"
+
+#include "sweep-c/Runtime.h"
+
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+
+using namespace mlir;
+using namespace sweep;
+using LLVM::AtomicOrdering;
+using plan::Plan;
+
+// Control words. The first is the fault flag; these have their own cache lines.
+constexpr int64_t kTicketWord = 16, kFirstBlockWord = 32;
+static_assert(4 * (kFirstBlockWord + plan::kMaxSplitBlocks) <=
+              SWEEP_WORKSPACE_CONTROL_BYTES);
+
+Device::Device(KernelBuilder &k, const Combiner &combine, Val slots,
+               bool inOrder)
+    : k(k), combine(combine), slots(slots) {
+  chunks = k.plan(&Plan::chunks).toI32();
+  blocks = k.plan(&Plan::blocks).toI32();
+  Val group = k.wrap(
+      k.ifElse(
+           isSplit() & inOrder,
+           [&] {
+             return Values{drawTicket(k.i32(kTicketWord), blocks * chunks)};
+           },
+           [&] { return Values{k.groupId()}; })
+          .front());
+  chunk = k.wrap(k.ifElse(
+                      isSplit(), [&] { return Values{group / blocks}; },
+                      [&] { return Values{k.i32(0)}; })
+                     .front());
+  block = blocks.getConstant() == 1 ? k.i32(0) : group - chunk * blocks;
+  counter = block + kFirstBlockWord;
+
+  auto share = [&](Val part, Val steps, Axis axis) {
+    Val first = part.toI64() * steps;
+    Val left = k.plan(axis, &plan::Axis::count) - first;
+    return std::pair(first, steps.min(left).toI32());
+  };
+  std::tie(firstSlice, numSlices) =
+      share(block, k.plan(&Plan::blockSteps), Axis::Kept);
+  std::tie(firstStep, numSteps) =
+      share(chunk, k.plan(&Plan::chunkSteps), Axis::Folded);
+}
+
+/// The last of `count` tickets leaves the word zero for the next launch.
+Val Device::drawTicket(Val word, Val count) {
+  return k.computeOnce([&] {
+    Val ticket = k.fetchAdd(word, 1, AtomicOrdering::acq_rel);
+    k.ifThen(ticket.equals(count - 1), [&] { k.storeRelease(word, k.i32(0)); });
+    return ticket;
+  });
+}
+
+Val Device::getIndex(Val slot, Val copy) {
+  Val first = (copy * blocks + block).toI64() * slots.toI64();
+  return first + slot.toI64();
+}
+
+void Device::storeChunk(Val slot, const Partial &partial) {
+  combine.store(k.scratch(), getIndex(slot, chunk), partial);
+}
+
+Partial Device::foldChunks(Val slot, Val begin, Val end) {
+  return combine.walk(
+      begin, end, k.i32(1), {}, [&](Val at, const Prefix &prefix) {
+        return combine(prefix.local,
+                       combine.load(k.scratch(), getIndex(slot, at)));
+      });
+}
+
+Val Device::arriveLast() {
+  k.fence(AtomicOrdering::release);
+  k.barrier();
+  Val last = drawTicket(counter, chunks).equals(chunks - 1);
+  k.ifThen(last, [&] { k.fence(AtomicOrdering::acquire); });
+  return last;
+}
+
+void Device::takeTurn(function_ref<void()> body) {
+  k.spinUntil([&] { return k.loadAcquire(counter).equals(chunk); });
+  body();
+  Val next = chunk + 1;
+  Val isLast = next.equals(chunks);
+  k.storeRelease(counter, k.select(isLast, k.i32(0), next));
+}
+
+Partial Device::handOn(Val slot, const Partial &aggregate) {
+  // The carry has two levels, as in Combiner::walk, to keep long sums accurate.
+  Val outerIndex = getIndex(slot, k.i32(0)),
+      innerIndex = getIndex(slot, k.i32(1));
+  auto loadIf = [&](Val condition, Val index) {
+    return combine.branch(
+        condition, [&] { return combine.load(k.scratch(), index); },
+        [] { return Partial(); });
+  };
+  Val phase = chunk & (plan::kBlockSteps - 1);
+  Partial outer = loadIf(chunk >= plan::kBlockSteps, outerIndex);
+  Partial inner = loadIf(phase > 0, innerIndex);
+  Partial extended = combine(inner, aggregate);
+  k.ifThen(
+      phase.equals(plan::kBlockSteps - 1),
+      [&] { combine.store(k.scratch(), outerIndex, combine(outer, extended)); },
+      [&] { combine.store(k.scratch(), innerIndex, extended); });
+  return combine(outer, inner);
+}

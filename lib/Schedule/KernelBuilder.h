@@ -1,0 +1,93 @@
+//===- KernelBuilder.h - A kernel and its primitives ------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SWEEP_LIB_SCHEDULE_KERNELBUILDER_H
+#define SWEEP_LIB_SCHEDULE_KERNELBUILDER_H
+
+#include "Fold.h"
+
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+
+#include <cstddef>
+
+namespace sweep {
+
+/// Gives host values for the words of a plan, be it static or made by a call.
+using PlanReader = llvm::function_ref<mlir::Value(size_t byteOffset)>;
+
+/// An array of partials, in device or workgroup memory.
+struct PartialArray {
+  mlir::Value pointer;
+  mlir::IntegerAttr capacity;
+};
+
+/// Builds one `gpu.func` and its launch. Whatever the kernel asks of the host
+/// becomes an argument, unless it is a constant.
+class KernelBuilder : public Emitter {
+public:
+  KernelBuilder(Emitter &host, mlir::gpu::GPUModuleOp module,
+                const llvm::Twine &name, const Fold &fold, plan::Kernel kind,
+                PlanReader readPlan, mlir::Value scratch);
+
+  /// Ends the kernel, and launches it from the host code.
+  void launch();
+
+  const Fold &fold;
+  const plan::Kernel kind;
+  const plan::Tile &tile;
+
+  /// The kernel's copy of a host value.
+  mlir::Value import(mlir::Value hostValue);
+  /// A pointer to the first element of a memory operand.
+  mlir::Value importPointer(const Fold::Operand &operand);
+
+  Val plan(int64_t plan::Plan::*field);
+  Val plan(Axis axis, int64_t plan::Axis::*field);
+  /// Dimension 0 is the innermost.
+  Val extent(Axis axis, int64_t dim);
+  Val stride(int64_t operand, Axis axis, int64_t dim);
+
+  /// i32 numbers.
+  Val threadId();
+  Val groupId();
+
+  /// The whole workgroup must reach each of these: some drivers give zeros from
+  /// a shuffle that only some subgroups reach.
+  void barrier();
+  mlir::Value shuffle(mlir::Value value, mlir::gpu::ShuffleMode mode, Val lane);
+  /// Gives every thread the i32 that one of them computes.
+  Val computeOnce(llvm::function_ref<Val()> compute);
+
+  PartialArray scratch();
+  PartialArray allocateWorkgroupArray(int64_t capacity);
+
+  /// Atomic accesses to control words, at device scope.
+  Val fetchAdd(Val word, int64_t amount, mlir::LLVM::AtomicOrdering ordering);
+  Val loadAcquire(Val word);
+  void storeRelease(Val word, Val value);
+  void fence(mlir::LLVM::AtomicOrdering ordering);
+  void reportFault(uint32_t fault);
+
+private:
+  Val importWord(size_t planOffset);
+  mlir::Value importAddress(Val address);
+  mlir::Value controlWord(Val word);
+  mlir::Value allocateWorkgroupBytes(int64_t bytes);
+
+  Emitter &host;
+  PlanReader readPlan;
+  mlir::Value hostScratch;
+  mlir::gpu::GPUFuncOp function;
+  Values launchOperands;
+  llvm::DenseMap<mlir::Value, mlir::Value> imported;
+  llvm::DenseMap<size_t, mlir::Value> planWords;
+  llvm::DenseMap<const Fold::Operand *, mlir::Value> operandPointers;
+  mlir::Value control, scratchPointer;
+};
+
+} // namespace sweep
+
+#endif // SWEEP_LIB_SCHEDULE_KERNELBUILDER_H

@@ -1,0 +1,83 @@
+//===- Operands.h - Indexing, loading and storing tiles ---------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SWEEP_LIB_SCHEDULE_OPERANDS_H
+#define SWEEP_LIB_SCHEDULE_OPERANDS_H
+
+#include "Combiner.h"
+
+namespace sweep {
+
+/// A point of the iteration space, as each operand's offset in elements.
+using Cursor = llvm::SmallVector<Val>;
+
+/// Some points, with a vector at each.
+struct Tile {
+  llvm::SmallVector<Cursor, 8> cursors;
+  int64_t lanes;
+  /// If not empty, only the points whose guard holds exist.
+  llvm::SmallVector<Val> guards = {};
+  /// If not null, only this many lanes exist; it may exceed `lanes`.
+  Val laneCount = {};
+};
+
+/// Reads and writes an op's operands, in the way that the planner promised for
+/// this kernel.
+class Operands {
+public:
+  explicit Operands(KernelBuilder &k);
+
+  /// The axis that vectors lie along.
+  const Axis laneAxis;
+
+  /// The point at step `base + delta` of the kept axis, where a step is
+  /// `length` elements. `base` is an i64 that no inner loop changes.
+  Cursor atSlice(Val base, Val delta, Val length);
+
+  /// The same, along the folded axis from `slice`.
+  Cursor atStep(const Cursor &slice, Val base, Val delta, Val length);
+
+  /// The number of elements in that step, as an i32.
+  Val getStepLength(Axis axis, Val base, Val delta, Val length);
+
+  /// Moves some elements along the innermost dimension of `axis`.
+  Cursor advance(const Cursor &from, Axis axis, Val elements);
+
+  /// `count` points that are `spacing` elements apart along the folded axis.
+  Tile getTile(const Cursor &from, Val first, int64_t count, int64_t spacing,
+               int64_t lanes);
+
+  /// Issues all the tile's loads, then applies `map`.
+  Partials load(const Tile &tile);
+
+  /// `init` for the slices at the tile's one point; unset if there is none.
+  Partial loadInit(const Tile &tile);
+
+  /// Applies `finalize` and stores the outputs.
+  void store(const Tile &tile, llvm::ArrayRef<Partial> results);
+
+private:
+  Val getStride(int64_t operand, Axis axis, int64_t dim);
+  Val locate(Axis axis, Val base, Val delta,
+             llvm::function_ref<Val(int64_t)> getStride);
+  Cursor move(const Cursor &from, Axis axis, Val base, Val delta, Val length);
+  mlir::Value getPointer(int64_t operand, const Cursor &at, int64_t lanes);
+  int64_t getAlignment(mlir::Type element, int64_t lanes) const;
+  mlir::Value orient(mlir::Value vector, int64_t lanes);
+  mlir::Value getMask(const Tile &tile);
+  Values loadOperand(int64_t operand, const Tile &tile);
+  mlir::Value getIndex(int64_t operand, const Cursor &at, int64_t lanes);
+  void storeOperand(int64_t operand, const Tile &tile, mlir::ValueRange values);
+
+  KernelBuilder &k;
+  const Fold &fold;
+  /// The stride from one lane to the next.
+  int64_t direction;
+};
+
+} // namespace sweep
+
+#endif // SWEEP_LIB_SCHEDULE_OPERANDS_H

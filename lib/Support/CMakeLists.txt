@@ -1,0 +1,3 @@
+sweep_add_mlir_library(SweepSupport
+  SOURCES Emitter.cpp PartialLayout.cpp Storage.cpp
+  LINK SweepDialect)

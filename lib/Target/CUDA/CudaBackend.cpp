@@ -1,0 +1,126 @@
+//===- CudaBackend.cpp - PTX and cubins -----------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "../Backends.h"
+#include "sweep/Target/CodeGen.h"
+
+#include "mlir/Conversion/GPUToNVVM/GPUToNVVMPass.h"
+#include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/Linker/Linker.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Transforms/IPO/Internalize.h"
+
+using namespace mlir;
+using namespace sweep;
+
+namespace {
+class CudaBackend final : public Backend {
+public:
+  explicit CudaBackend(const Target &target) : Backend(target) {}
+
+private:
+  void declareKernel(LLVM::LLVMFuncOp kernel) const override {
+    Builder b(kernel.getContext());
+    kernel->setAttr(NVVM::NVVMDialect::getKernelFuncAttrName(),
+                    b.getUnitAttr());
+    kernel->setAttr(NVVM::NVVMDialect::getMaxntidAttrName(),
+                    b.getDenseI32ArrayAttr(target.capabilities.groupSize));
+  }
+
+  void populatePrimitives(const LLVMTypeConverter &converter,
+                          RewritePatternSet &patterns) const override {
+    populateGpuToNVVMConversionPatterns(converter, patterns, /*benefit=*/2);
+  }
+
+  bool usesLibm() const override { return false; }
+  llvm::Error optimize(llvm::Module &module) const override;
+  llvm::Expected<std::string> emit(llvm::Module &module,
+                                   Output output) const override;
+
+  /// LLVM raises the PTX version to the least that the chip takes.
+  auto createMachine() const {
+    return createTargetMachine("nvptx64-nvidia-cuda", target.chip, "");
+  }
+};
+} // namespace
+
+static std::string inToolkit(StringRef path) {
+  return llvm::sys::Process::GetEnv("CUDA_PATH").value_or(SWEEP_CUDA_ROOT) +
+         "/" + path.str();
+}
+
+static llvm::Error linkLibdevice(llvm::Module &module) {
+  auto needed = llvm::find_if(module, [](llvm::Function &function) {
+    return function.getName().starts_with("__nv_");
+  });
+  if (needed == module.end())
+    return llvm::Error::success();
+
+  std::string path = inToolkit("nvvm/libdevice/libdevice.10.bc");
+  llvm::SMDiagnostic diagnostic;
+  std::unique_ptr<llvm::Module> libdevice =
+      llvm::getLazyIRFileModule(path, diagnostic, module.getContext());
+  if (!libdevice)
+    return llvm::createStringError(needed->getName().drop_front(5) +
+                                   " needs CUDA's libdevice, but " + path +
+                                   " gave: " + diagnostic.getMessage() +
+                                   "; set CUDA_PATH to a CUDA toolkit");
+  libdevice->setTargetTriple(module.getTargetTriple());
+  libdevice->setDataLayout(module.getDataLayout());
+  auto internalize = [](llvm::Module &linked, const llvm::StringSet<> &names) {
+    llvm::internalizeModule(linked, [&](const llvm::GlobalValue &value) {
+      return !names.contains(value.getName());
+    });
+  };
+  if (llvm::Linker::linkModules(module, std::move(libdevice),
+                                llvm::Linker::LinkOnlyNeeded, internalize))
+    return llvm::createStringError("cannot link " + path);
+  return llvm::Error::success();
+}
+
+llvm::Error CudaBackend::optimize(llvm::Module &module) const {
+  auto machine = createMachine();
+  if (!machine)
+    return machine.takeError();
+  module.setTargetTriple((*machine)->getTargetTriple());
+  module.setDataLayout((*machine)->createDataLayout());
+  // Without this, libdevice's square root is approximate.
+  module.addModuleFlag(llvm::Module::Override, "nvvm-reflect-prec-sqrt", 1U);
+  if (llvm::Error error = linkLibdevice(module))
+    return error;
+  optimizeFor(**machine, module);
+  return llvm::Error::success();
+}
+
+llvm::Expected<std::string> CudaBackend::emit(llvm::Module &module,
+                                              Output output) const {
+  if (output == Output::FinalIR)
+    return "";
+  auto machine = createMachine();
+  if (!machine)
+    return machine.takeError();
+  llvm::Expected<std::string> ptx =
+      generateCode(**machine, module, llvm::CodeGenFileType::AssemblyFile);
+  if (!ptx || output == Output::Assembly)
+    return ptx;
+
+  std::string ptxas = inToolkit("bin/ptxas");
+  if (llvm::sys::fs::can_execute(ptxas))
+    return runTool(ptxas, *ptx, {"-arch=" + target.chip});
+  // The driver compiles PTX itself.
+  if (output == Output::Image)
+    return *ptx + '\0';
+  return llvm::createStringError("a cubin needs " + ptxas +
+                                 "; set CUDA_PATH to a CUDA toolkit");
+}
+
+std::unique_ptr<Backend> sweep::createCudaBackend(const Target &target) {
+  return std::make_unique<CudaBackend>(target);
+}

@@ -1,0 +1,128 @@
+//===- Description.cpp - The table of targets -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "sweep/Target/Description.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/X86TargetParser.h"
+
+using namespace llvm;
+using namespace sweep;
+
+static Capabilities describeCpu(int64_t vectorBytes, int64_t maxLanes) {
+  return {.groupSize = 1,
+          .subgroupSize = 1,
+          .residentGroups = 1,
+          .vectorBytes = vectorBytes,
+          .maxLanes = maxLanes,
+          .workgroupBytes = 24 << 10};
+}
+
+static Capabilities describeGpu(int64_t subgroupSize, int64_t residentGroups,
+                                int64_t workgroupBytes) {
+  return {.groupSize = 256,
+          .subgroupSize = subgroupSize,
+          .residentGroups = residentGroups,
+          .vectorBytes = 16,
+          .maxLanes = 16,
+          .workgroupBytes = workgroupBytes};
+}
+
+static Expected<Target> parseHost(StringRef cpu) {
+  Target target{Target::Backend::Host, cpu.str(), {}, {}, 8};
+  if (cpu.empty()) {
+    // A virtual machine may hide features that its CPU model implies.
+    target.chip = sys::getHostCPUName().str();
+    if (X86::parseArchX86(target.chip, /*Only64Bit=*/true) == X86::CK_None)
+      target.chip = "x86-64";
+    for (const auto &[feature, present] : sys::getHostCPUFeatures())
+      target.features.push_back(((present ? "+" : "-") + feature).str());
+    sort(target.features);
+  } else if (X86::parseArchX86(cpu, /*Only64Bit=*/true) != X86::CK_None) {
+    SmallVector<StringRef> features;
+    X86::getFeaturesForCPU(cpu, features, /*NeedPlus=*/true);
+    target.features.assign(features.begin(), features.end());
+  } else {
+    return createStringError("unknown CPU '" + cpu +
+                             "'; expected a name that clang takes for -march, "
+                             "such as x86-64-v3");
+  }
+  int64_t bytes = is_contained(target.features, "+avx512bw") ? 64
+                  : is_contained(target.features, "+avx2")   ? 32
+                                                             : 16;
+  target.capabilities = describeCpu(bytes, bytes);
+  return target;
+}
+
+static Expected<Target> parseCuda(StringRef chip) {
+  struct Chip {
+    StringLiteral name;
+    /// In the largest product with this chip.
+    int64_t multiprocessors;
+  };
+  constexpr Chip kChips[] = {{"sm_75", 72},   {"sm_80", 108},  {"sm_86", 84},
+                             {"sm_87", 16},   {"sm_89", 142},  {"sm_90", 132},
+                             {"sm_100", 148}, {"sm_103", 160}, {"sm_110", 20},
+                             {"sm_120", 188}, {"sm_121", 48}};
+  for (const Chip &known : kChips)
+    if (known.name == chip)
+      return Target{Target::Backend::Cuda,
+                    chip.str(),
+                    {},
+                    describeGpu(32, 4 * known.multiprocessors, 48 << 10),
+                    64};
+  return createStringError(
+      "unknown CUDA chip '" + chip + "'; expected cuda: and one of " +
+      join(map_range(kChips, [](const Chip &known) { return known.name; }),
+           ", "));
+}
+
+static Expected<Target> parseTarget(StringRef name) {
+  auto [backend, chip] = name.split(':');
+  if (backend == "host")
+    return parseHost(chip);
+  if (backend == "cuda")
+    return parseCuda(chip);
+  // SPIR-V has no vector of more than 16 lanes.
+  if (name == "opencl:cpu")
+    return Target{Target::Backend::OpenCL, "cpu", {}, describeCpu(32, 16), 8};
+  if (name == "opencl:gpu")
+    return Target{
+        Target::Backend::OpenCL, "gpu", {}, describeGpu(16, 128, 32 << 10), 64};
+  return createStringError("unknown target '" + name +
+                           "'; expected host, host:CPU, cuda:sm_XX, "
+                           "opencl:cpu or opencl:gpu");
+}
+
+Expected<Target> Target::parse(StringRef name, StringRef scheduleFor) {
+  Expected<Target> target = parseTarget(name);
+  if (!target || scheduleFor.empty())
+    return target;
+  Expected<Target> model = parseTarget(scheduleFor);
+  if (!model)
+    return model;
+
+  const Capabilities &own = target->capabilities;
+  Capabilities wanted = model->capabilities;
+  // An OpenCL CPU device runs any workgroup and subgroup size.
+  bool runs = (target->backend == Backend::OpenCL &&
+               (!own.isSimt() || wanted.isSimt())) ||
+              own.subgroupSize == wanted.subgroupSize;
+  if (!runs)
+    return createStringError("target '" + name +
+                             "' cannot run the schedules of '" + scheduleFor +
+                             "'; opencl:cpu runs any");
+  wanted.maxLanes = std::min(wanted.maxLanes, own.maxLanes);
+  target->capabilities = wanted;
+  return target;
+}
+
+std::string Target::getName() const {
+  constexpr const char *kPrefixes[] = {"host:", "cuda:", "opencl:"};
+  return kPrefixes[static_cast<int>(backend)] + chip;
+}

@@ -1,0 +1,101 @@
+//===- HostBackend.cpp - Kernels as native functions ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "../Backends.h"
+#include "sweep/Target/CodeGen.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Module.h"
+
+using namespace mlir;
+using namespace sweep;
+
+namespace {
+class HostBackend final : public Backend {
+public:
+  explicit HostBackend(const Target &target) : Backend(target) {}
+
+private:
+  void declareKernel(LLVM::LLVMFuncOp kernel) const override;
+  void populatePrimitives(const LLVMTypeConverter &,
+                          RewritePatternSet &) const override {}
+  llvm::Error optimize(llvm::Module &module) const override;
+  llvm::Expected<std::string> emit(llvm::Module &module,
+                                   Output output) const override;
+};
+} // namespace
+
+/// Makes the kernel a `sweep_host_kernel`, whose workgroup is one call.
+void HostBackend::declareKernel(LLVM::LLVMFuncOp kernel) const {
+  Block &entry = kernel.front();
+  ImplicitLocOpBuilder b(kernel.getLoc(), &entry, entry.begin());
+  auto pointerType = b.getType<LLVM::LLVMPointerType>();
+  unsigned count = entry.getNumArguments();
+  Value words = entry.addArgument(pointerType, b.getLoc());
+  Value group = entry.addArgument(b.getI32Type(), b.getLoc());
+  for (BlockArgument argument : entry.getArguments().take_front(count)) {
+    Value word = LLVM::GEPOp::create(b, pointerType, b.getI64Type(), words,
+                                     LLVM::GEPArg(argument.getArgNumber()));
+    argument.replaceAllUsesWith(
+        LLVM::LoadOp::create(b, argument.getType(), word));
+  }
+  entry.eraseArguments(0, count);
+  kernel.setFunctionType(LLVM::LLVMFunctionType::get(
+      kernel.getFunctionType().getReturnType(), {pointerType, b.getI32Type()}));
+
+  Value groupIndex = arith::IndexCastUIOp::create(b, b.getIndexType(), group);
+  kernel.walk([&](gpu::BlockIdOp id) {
+    id.replaceAllUsesWith(groupIndex);
+    id.erase();
+  });
+  // Workgroup memory is the calling thread's stack.
+  for (auto global :
+       llvm::to_vector(kernel->getBlock()->getOps<LLVM::GlobalOp>())) {
+    kernel.walk([&](LLVM::AddressOfOp address) {
+      if (address.getGlobalName() != global.getSymName())
+        return;
+      Value one = LLVM::ConstantOp::create(b, b.getI64Type(), 1);
+      Value memory = LLVM::AllocaOp::create(b, pointerType, global.getType(),
+                                            one, *global.getAlignment());
+      address->replaceAllUsesWith(
+          LLVM::AddrSpaceCastOp::create(b, address.getType(), memory));
+      address.erase();
+    });
+  }
+}
+
+llvm::Error HostBackend::optimize(llvm::Module &module) const {
+  auto machine = createBaselineHostMachine();
+  if (!machine)
+    return machine.takeError();
+  for (llvm::Function &kernel : module) {
+    if (kernel.isDeclaration())
+      continue;
+    kernel.addFnAttr("target-cpu", target.chip);
+    kernel.addFnAttr("target-features", llvm::join(target.features, ","));
+  }
+  optimizeFor(**machine, module);
+  return llvm::Error::success();
+}
+
+llvm::Expected<std::string> HostBackend::emit(llvm::Module &module,
+                                              Output output) const {
+  // The kernels are linked into a library, not embedded in it.
+  if (output == Output::FinalIR || output == Output::Image)
+    return "";
+  auto machine = createBaselineHostMachine();
+  if (!machine)
+    return machine.takeError();
+  return generateCode(**machine, module,
+                      output == Output::Assembly
+                          ? llvm::CodeGenFileType::AssemblyFile
+                          : llvm::CodeGenFileType::ObjectFile);
+}
+
+std::unique_ptr<Backend> sweep::createHostBackend(const Target &target) {
+  return std::make_unique<HostBackend>(target);
+}

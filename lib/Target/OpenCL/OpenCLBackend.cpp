@@ -1,0 +1,69 @@
+//===- OpenCLBackend.cpp - SPIR-V for OpenCL devices ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "../Backends.h"
+#include "sweep/Support/Emitter.h"
+#include "sweep/Target/SPIRV/Emit.h"
+
+#include "mlir/Conversion/GPUToLLVMSPV/GPUToLLVMSPVPass.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "llvm/IR/Module.h"
+
+using namespace mlir;
+using namespace sweep;
+
+namespace {
+class OpenCLBackend final : public Backend {
+public:
+  explicit OpenCLBackend(const Target &target) : Backend(target) {}
+
+private:
+  void declareKernel(LLVM::LLVMFuncOp kernel) const override;
+
+  void populatePrimitives(const LLVMTypeConverter &converter,
+                          RewritePatternSet &patterns) const override {
+    populateGpuToLLVMSPVConversionPatterns(converter, patterns);
+  }
+
+  /// Legalisation must follow the optimiser, so `emit` runs both.
+  llvm::Error optimize(llvm::Module &) const override {
+    return llvm::Error::success();
+  }
+
+  llvm::Expected<std::string> emit(llvm::Module &module,
+                                   Output output) const override {
+    llvm::Expected<std::string> binary = spirv::emitBinary(module);
+    if (!binary || output != Output::Assembly)
+      return binary;
+    return spirv::disassemble(*binary);
+  }
+};
+} // namespace
+
+void OpenCLBackend::declareKernel(LLVM::LLVMFuncOp kernel) const {
+  const Capabilities &machine = target.capabilities;
+  kernel.setCConv(LLVM::CConv::SPIR_KERNEL);
+  kernel.setReqdWorkGroupSize(
+      ArrayRef<int32_t>{static_cast<int32_t>(machine.groupSize), 1, 1});
+  if (machine.isSimt())
+    kernel.setIntelReqdSubGroupSize(machine.subgroupSize);
+
+  // PoCL has no relative shuffle.
+  kernel.walk([&](gpu::ShuffleOp shuffle) {
+    if (shuffle.getMode() != gpu::ShuffleMode::UP)
+      return;
+    Emitter e(shuffle);
+    Val thread =
+        e.toI64(e.emit<gpu::ThreadIdOp>(gpu::Dimension::x).getResult());
+    Val source = thread.toI32() - e.wrap(shuffle.getOffset());
+    shuffle.getOffsetMutable().assign(source & (machine.subgroupSize - 1));
+    shuffle.setMode(gpu::ShuffleMode::IDX);
+  });
+}
+
+std::unique_ptr<Backend> sweep::createOpenCLBackend(const Target &target) {
+  return std::make_unique<OpenCLBackend>(target);
+}

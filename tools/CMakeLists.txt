@@ -1,0 +1,15 @@
+add_executable(sweep-opt sweep-opt/sweep-opt.cpp)
+target_link_libraries(sweep-opt PRIVATE SweepPipeline)
+
+add_executable(sweep-compile sweep-compile/sweep-compile.cpp)
+target_link_libraries(sweep-compile PRIVATE SweepLibrary)
+# It links these into each library.
+add_dependencies(sweep-compile SweepCall sweep_rt)
+
+add_library(SweepMLIRPlugin MODULE mlir-plugin/Plugin.cpp)
+target_link_libraries(SweepMLIRPlugin PRIVATE SweepPipeline)
+target_compile_definitions(SweepMLIRPlugin PRIVATE SWEEP_VERSION="${PROJECT_VERSION}")
+set_target_properties(SweepMLIRPlugin PROPERTIES PREFIX "")
+
+add_subdirectory(sweep-run)
+add_dependencies(sweep-run sweep-compile)
