@@ -1,0 +1,126 @@
+"""A lit format that runs each execution test once for each device configuration."""
+
+import copy
+import dataclasses
+import os
+import subprocess
+from pathlib import Path
+
+import lit.formats
+import lit.Test
+
+
+@dataclasses.dataclass
+class Configuration:
+    name: str
+    device: str
+    features: list
+    # Without one, the device's own.
+    target: str = ""
+    schedule_for: str = ""
+    environment: dict = dataclasses.field(default_factory=dict)
+    # Why its tests cannot run, if they cannot.
+    missing: str = ""
+
+    def apply(self, config):
+        """Gives a copy of a folder's lit configuration that runs on this one."""
+        flags = f"--target {self.target}"
+        if self.schedule_for:
+            flags += f" --schedule-for {self.schedule_for}"
+        run = f"sweep-run --device {self.device}"
+
+        config = copy.copy(config)
+        config.unsupported = config.unsupported or bool(self.missing)
+        config.environment = config.environment | self.environment
+        config.available_features = config.available_features | set(self.features)
+        config.substitutions = config.substitutions + [
+            # sweep-run refuses the compiler's flags for a compiled library.
+            (r"%run(?= +(%s|\S+\.mlir)( |$))", f"{run} {flags}"),
+            ("%run", run),
+            ("%compile", f"sweep-compile {flags}"),
+            ("%device", self.device),
+        ]
+        return config
+
+
+def probe(configuration, sweep_run):
+    """Fills in the device's target, or why it is missing."""
+    listing = subprocess.run(
+        [sweep_run, "--list-devices"],
+        env=os.environ | configuration.environment,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    configuration.missing = f"sweep-run --list-devices failed: {listing.stderr}"
+    for line in listing.stdout.splitlines():
+        name, target, description = line.split(maxsplit=2)
+        if name == configuration.device:
+            configuration.missing = description if target == "unavailable" else ""
+            configuration.target = configuration.target or target
+    return configuration
+
+
+def find_opencl(driver, sweep_run):
+    """Gives a driver's two configurations: its own schedules, and NVIDIA's."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    prefix = Path(os.environ.get("SWEEP_DEVICES") or cache / "sweep") / driver
+    vendors = prefix / "etc/OpenCL/vendors"
+    environment = {"OCL_ICD_VENDORS": str(vendors)}
+    if driver == "intel":
+        environment["LD_LIBRARY_PATH"] = str(prefix / "lib")
+
+    own = Configuration(driver, "opencl", [driver, "opencl"], environment=environment)
+    if vendors.is_dir():
+        probe(own, sweep_run)
+    else:
+        own.missing = f"there is no conda environment at {prefix}"
+    nvidia = dataclasses.replace(
+        own,
+        name=f"{driver}-simt",
+        features=[*own.features, "simt"],
+        schedule_for="cuda:sm_90",
+    )
+    return [own, nvidia]
+
+
+def find_configurations(sweep_run):
+    return [
+        Configuration("host", "host", ["host"], target="host"),
+        Configuration("host-sse2", "host", ["host", "sse2"], target="host:x86-64"),
+        *find_opencl("pocl", sweep_run),
+        *find_opencl("intel", sweep_run),
+        probe(Configuration("cuda", "cuda", ["cuda", "simt"]), sweep_run),
+    ]
+
+
+class PerDeviceShTest(lit.formats.ShTest):
+    """Repeats the tests under `folders`, in a suite for each configuration."""
+
+    def __init__(self, folders, configurations):
+        super().__init__()
+        self.folders = folders
+        self.configurations = configurations
+        self.suites = {}
+
+    def getTestsForPath(self, suite, path, lit_config, config):
+        for test in super().getTestsForPath(suite, path, lit_config, config):
+            if path[0] not in self.folders:
+                yield test
+                continue
+            for configuration in self.configurations:
+                own_suite = self.get_suite(suite, configuration.name)
+                yield lit.Test.Test(own_suite, path, configuration.apply(config))
+
+    def get_suite(self, parent, name):
+        if name not in self.suites:
+            config = copy.copy(parent.config)
+            config.name = f"{parent.name}-{name}"
+            exec_root = os.path.join(parent.exec_root, name)
+            os.makedirs(exec_root, exist_ok=True)
+            self.suites[name] = lit.Test.TestSuite(
+                config.name, parent.source_root, exec_root, config
+            )
+            # lit expects this after discovery, but sets it only in its own suites.
+            self.suites[name].test_times = None
+        return self.suites[name]

@@ -1,0 +1,62 @@
+"""Sweep's lit suite. README.md, beside this file, says how to run and extend it."""
+
+# lit defines `config` and `lit_config`.
+# ruff: noqa: F821
+
+import importlib
+import os
+import sys
+
+config.name = "Sweep"
+config.suffixes = [".mlir", ".ll", ".test", ".py"]
+config.excludes = ["Inputs", "lit.cfg.py"]
+config.test_source_root = os.path.dirname(__file__)
+
+config.environment["PATH"] = os.pathsep.join(
+    [config.sweep_bin, config.llvm_bin, config.environment["PATH"]]
+)
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+# Tests share the cores, and a waiting thread that spins takes one from another.
+config.environment["OMP_WAIT_POLICY"] = "passive"
+for name in ["CUDA_PATH", "CUDA_VISIBLE_DEVICES", "POCL_CACHE_DIR", "XDG_CACHE_HOME"]:
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
+
+config.substitutions += [
+    ("%python", config.python),
+    ("%plugin", os.path.join(config.sweep_lib, "SweepMLIRPlugin.so")),
+    ("%cc", config.cc),
+    ("%cxx", config.cxx),
+    ("%llvm_lib", config.llvm_lib),
+    ("%sweep_build", config.sweep_build),
+    ("%sweep_lib", config.sweep_lib),
+    ("%sweep_src", os.path.dirname(config.test_source_root)),
+]
+
+cuda = os.environ.get("CUDA_PATH", config.cuda_root)
+if os.access(os.path.join(cuda, "bin", "ptxas"), os.X_OK):
+    config.available_features.add("ptxas")
+    config.environment["PATH"] += os.pathsep + os.path.join(cuda, "bin")
+if os.path.exists(os.path.join(cuda, "nvvm", "libdevice", "libdevice.10.bc")):
+    config.available_features.add("libdevice")
+if os.environ.get("SWEEP_TEST_HUGE") == "1":
+    config.available_features.add("huge")
+lit_config.parallelism_groups["huge"] = 1
+
+# lit pickles the format for its workers, so that must live in a module.
+sys.path.insert(0, os.path.join(config.test_source_root, "Inputs"))
+devices = importlib.import_module("devices")
+
+configurations = devices.find_configurations(
+    os.path.join(config.sweep_bin, "sweep-run")
+)
+for configuration in configurations:
+    if not configuration.missing:
+        continue
+    reason = f"cannot test on {configuration.name}: {configuration.missing}"
+    if os.environ.get("CI") == "true" and configuration.device == "opencl":
+        lit_config.fatal(reason)
+    lit_config.note(reason)
+config.test_format = devices.PerDeviceShTest(
+    ["Differential", "Execution"], configurations
+)
