@@ -163,6 +163,12 @@ static Val hasAllLanes(Emitter &emitter, const Tile &tile) {
   return tile.laneCount >= tile.lanes;
 }
 
+/// Masked accesses move integers, which no target needs to emulate.
+static Type getMaskedType(Emitter &emitter, Type element, int64_t lanes) {
+  return getLaneType(emitter.getIntegerType(8 * getStorageBytes(element)),
+                     lanes);
+}
+
 Values Operands::loadOperand(int64_t operand, const Tile &tile) {
   Type element = fold.operands[operand].type;
   Type type = getLaneType(element, tile.lanes);
@@ -189,12 +195,13 @@ Values Operands::loadOperand(int64_t operand, const Tile &tile) {
         tile.lanes);
   };
   auto loadMasked = [&](const Cursor &at) {
-    Type stored = getStorageType(type);
+    Type bits = getMaskedType(k, element, tile.lanes);
     Value pointer = getPointer(operand, at, tile.lanes), mask = getMask(tile);
-    Value loaded = k.emit<LLVM::MaskedLoadOp>(stored, pointer, mask,
-                                              k.zeros(stored).front(),
-                                              getAlignment(element, 1));
-    return fromStorage(k, loaded, type);
+    Value loaded = k.emit<LLVM::MaskedLoadOp>(
+        bits, pointer, mask, k.zeros(bits).front(), getAlignment(element, 1));
+    return fromStorage(
+        k, k.createOrFold<arith::BitcastOp>(getStorageType(type), loaded),
+        type);
   };
 
   // One branch serves the whole tile, so its loads stay together.
@@ -259,7 +266,8 @@ void Operands::storeOperand(int64_t operand, const Tile &tile,
   };
   auto storeMasked = [&] {
     for (auto [pointer, value] : llvm::zip_equal(pointers, values)) {
-      Value stored = toStorage(k, value);
+      Value stored = k.createOrFold<arith::BitcastOp>(
+          getMaskedType(k, element, tile.lanes), toStorage(k, value));
       k.emit<LLVM::MaskedStoreOp>(stored, pointer, getMask(tile),
                                   getAlignment(element, 1));
     }

@@ -56,8 +56,8 @@ private:
 /// Every back end takes these characters in a symbol.
 std::string Launcher::getKernelName(plan::Kernel kind) {
   std::string name = fold.op->getName().stripDialect().str() + "_";
-  for (char c :
-       fold.op->getParentOfType<SymbolOpInterface>().getName().take_front(40))
+  StringRef function = fold.op->getParentOfType<SymbolOpInterface>().getName();
+  for (char c : function.split('.').first.take_front(40))
     name += llvm::isAlnum(c) ? c : '_';
   return name + "_" + plan::getName(kind);
 }

@@ -1,12 +1,14 @@
 sweep_add_library(SweepTargetDescription SOURCES Description.cpp)
 
+sweep_add_library(SweepCodeGen
+  SOURCES CodeGen.cpp Legalize/EmulateFloats.cpp Legalize/Rewrite.cpp)
+
 add_subdirectory(SPIRV)
 
 sweep_add_mlir_library(SweepTarget
   SOURCES
     Backend.cpp
     CUDA/CudaBackend.cpp
-    CodeGen.cpp
     Host/HostBackend.cpp
     LowerToLLVM.cpp
     OpenCL/OpenCLBackend.cpp

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "../Backends.h"
+#include "../Legalize/EmulateFloats.h"
 #include "sweep/Target/CodeGen.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -75,6 +76,9 @@ llvm::Error HostBackend::optimize(llvm::Module &module) const {
   for (llvm::Function &kernel : module) {
     if (kernel.isDeclaration())
       continue;
+    // x86's own conversion to bf16 flushes subnormals.
+    if (llvm::Error error = legalize::emulateBFloat(kernel))
+      return error;
     kernel.addFnAttr("target-cpu", target.chip);
     kernel.addFnAttr("target-features", llvm::join(target.features, ","));
   }

@@ -7,9 +7,11 @@
 #ifndef SWEEP_LIB_TARGET_SPIRV_BUILTINS_H
 #define SWEEP_LIB_TARGET_SPIRV_BUILTINS_H
 
-#include "Rewrite.h"
+#include "../Legalize/Rewrite.h"
 
 namespace sweep::spirv {
+
+using namespace legalize;
 
 /// Calls the overload of an OpenCL or `__spirv_` builtin for `arguments`. The
 /// back end turns the call into an instruction.

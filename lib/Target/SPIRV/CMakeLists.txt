@@ -4,7 +4,6 @@ sweep_add_library(SweepSPIRV
   SOURCES
     Builtins.cpp
     CheckLegal.cpp
-    EmulateFloats.cpp
     Emit.cpp
     ExpandBitcasts.cpp
     ExpandIntrinsics.cpp
@@ -14,10 +13,10 @@ sweep_add_library(SweepSPIRV
     Optimize.cpp
     PrepareModule.cpp
     PromoteIntegers.cpp
-    Rewrite.cpp
     SplitAggregates.cpp
     SplitIntegers.cpp
     SplitVectors.cpp
   LINK
     SPIRV-Tools-static
+    SweepCodeGen
 )

@@ -9,7 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Rewrite.h"
+#include "../Legalize/Rewrite.h"
 #include "Steps.h"
 
 #include "llvm/IR/InstIterator.h"

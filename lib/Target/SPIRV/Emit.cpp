@@ -7,19 +7,15 @@
 #include "sweep/Target/SPIRV/Emit.h"
 
 #include "Steps.h"
+#include "sweep/Target/CodeGen.h"
 
-#include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
-#include "llvm/MC/TargetRegistry.h"
-#include "llvm/Support/TargetSelect.h"
-#include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 #include <spirv-tools/libspirv.hpp>
 
 #include <cstring>
-#include <mutex>
 
 using namespace llvm;
 
@@ -28,25 +24,6 @@ namespace sweep::spirv {
 // 1.3 is the first version with subgroup shuffles.
 static constexpr StringLiteral tripleName = "spirv64v1.3-unknown-unknown";
 static constexpr spv_target_env environment = SPV_ENV_UNIVERSAL_1_3;
-
-static Expected<std::unique_ptr<TargetMachine>> createTargetMachine() {
-  static std::once_flag registered;
-  std::call_once(registered, [] {
-    LLVMInitializeSPIRVTargetInfo();
-    LLVMInitializeSPIRVTarget();
-    LLVMInitializeSPIRVTargetMC();
-    LLVMInitializeSPIRVAsmPrinter();
-  });
-  Triple triple(tripleName);
-  std::string message;
-  const Target *target = TargetRegistry::lookupTarget(triple, message);
-  if (!target)
-    return createStringError(message);
-  // The back end's own optimisations would undo legalisation.
-  return std::unique_ptr<TargetMachine>(
-      target->createTargetMachine(triple, "", "", TargetOptions(), std::nullopt,
-                                  std::nullopt, CodeGenOptLevel::None));
-}
 
 static Error verify(Module &module, StringRef stage) {
   std::string message;
@@ -71,7 +48,7 @@ static Error legalizeKernel(Function &kernel) {
   return Error::success();
 }
 
-static Error legalize(Module &module) {
+static Error legalizeModule(Module &module) {
   if (Error error = verify(module, "on input"))
     return error;
   if (Error error = prepareModule(module))
@@ -89,20 +66,6 @@ static Error legalize(Module &module) {
   simplify(module);
   normalize(module);
   return checkLegal(module);
-}
-
-static Expected<std::string> runBackEnd(TargetMachine &machine,
-                                        const Module &module) {
-  SmallString<0> binary;
-  raw_svector_ostream os(binary);
-  // The back end rewrites the module that it is given.
-  std::unique_ptr<Module> copy = CloneModule(module);
-  legacy::PassManager passes;
-  if (machine.addPassesToEmitFile(passes, os, nullptr,
-                                  CodeGenFileType::ObjectFile))
-    return createStringError("LLVM cannot emit SPIR-V binaries");
-  passes.run(*copy);
-  return std::string(binary);
 }
 
 /// Runs `action` on the words of `binary`, and reports what it complains of.
@@ -126,15 +89,20 @@ static Error withTools(
 }
 
 Expected<std::string> emitBinary(Module &module) {
-  Expected<std::unique_ptr<TargetMachine>> machine = createTargetMachine();
+  Expected<std::unique_ptr<TargetMachine>> machine =
+      createTargetMachine(tripleName, "", "");
   if (!machine)
     return machine.takeError();
+  // The back end's own optimisations would undo legalisation.
+  (*machine)->setOptLevel(CodeGenOptLevel::None);
   module.setTargetTriple((*machine)->getTargetTriple());
   module.setDataLayout((*machine)->createDataLayout());
-  if (Error error = legalize(module))
+  if (Error error = legalizeModule(module))
     return error;
 
-  Expected<std::string> binary = runBackEnd(**machine, module);
+  // The back end rewrites the module that it is given.
+  Expected<std::string> binary = generateCode(**machine, *CloneModule(module),
+                                              CodeGenFileType::ObjectFile);
   if (!binary)
     return binary;
   if (Error error = withTools(*binary, [](auto &tools, const auto &words) {

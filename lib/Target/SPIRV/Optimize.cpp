@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Rewrite.h"
+#include "../Legalize/Rewrite.h"
 #include "Steps.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"

@@ -102,6 +102,23 @@ static Error resolveCall(CallBase &call) {
   return Error::success();
 }
 
+/// PoCL gives each workgroup its own copy of a variable only if it is named as
+/// clang would name it. Any other is silently shared among them.
+static void nameWorkgroupVariables(Function &kernel) {
+  for (GlobalVariable &global : kernel.getParent()->globals()) {
+    SmallVector<User *> users(global.users());
+    while (!users.empty()) {
+      User *user = users.pop_back_val();
+      auto *inst = dyn_cast<Instruction>(user);
+      if (!inst)
+        append_range(users, user->users());
+      else if (inst->getFunction() == &kernel &&
+               !global.getName().starts_with((kernel.getName() + ".").str()))
+        global.setName(kernel.getName() + ".shared");
+    }
+  }
+}
+
 Error prepareModule(Module &module) {
   SmallVector<Function *> kernels;
   for (Function &function : module)
@@ -123,6 +140,7 @@ Error prepareModule(Module &module) {
     if (!kernel->use_empty())
       return unsupported("taking the address of kernel '" + kernel->getName() +
                          "'");
+    nameWorkgroupVariables(*kernel);
     addBufferOffsets(*kernel);
   }
   return Error::success();

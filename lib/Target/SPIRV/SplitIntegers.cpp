@@ -8,7 +8,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Rewrite.h"
+#include "../Legalize/Rewrite.h"
 #include "Steps.h"
 
 #include "llvm/IR/IntrinsicInst.h"

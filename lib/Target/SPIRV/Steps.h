@@ -12,14 +12,12 @@
 #ifndef SWEEP_LIB_TARGET_SPIRV_STEPS_H
 #define SWEEP_LIB_TARGET_SPIRV_STEPS_H
 
-#include "llvm/Support/Error.h"
-
-namespace llvm {
-class Function;
-class Module;
-} // namespace llvm
+#include "../Legalize/EmulateFloats.h"
+#include "../Legalize/Rewrite.h"
 
 namespace sweep::spirv {
+
+using namespace legalize;
 
 /// Gives kernels their OpenCL ABI and resolves external functions.
 llvm::Error prepareModule(llvm::Module &module);
@@ -41,8 +39,7 @@ void expandBitcasts(llvm::Function &kernel);
 /// Leaves only vectors of 2, 4, 8 or 16 numbers of at most 64 bits.
 llvm::Error splitVectors(llvm::Function &kernel);
 
-/// Holds half and bfloat in i16 and computes on them in float.
-llvm::Error emulateFloats(llvm::Function &kernel);
+// legalize::emulateFloats runs here.
 
 /// Rounds integer widths other than 1 up to a power of two, at least 8.
 llvm::Error promoteIntegers(llvm::Function &kernel);

@@ -14,7 +14,7 @@
 
 using namespace llvm;
 
-namespace sweep::spirv {
+namespace sweep::legalize {
 
 unsigned laneCount(Type *type) {
   auto *vector = dyn_cast<FixedVectorType>(type);
@@ -87,7 +87,7 @@ std::string spell(Type *type) {
 }
 
 Error unsupported(const Twine &what) {
-  return createStringError("SPIR-V for OpenCL does not support " + what);
+  return createStringError("the target does not support " + what);
 }
 
 Error unsupported(Instruction &inst) {
@@ -225,4 +225,4 @@ Error TypeRewriter::runUntilLegal() {
   return Error::success();
 }
 
-} // namespace sweep::spirv
+} // namespace sweep::legalize

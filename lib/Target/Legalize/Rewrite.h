@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SWEEP_LIB_TARGET_SPIRV_REWRITE_H
-#define SWEEP_LIB_TARGET_SPIRV_REWRITE_H
+#ifndef SWEEP_LIB_TARGET_LEGALIZE_REWRITE_H
+#define SWEEP_LIB_TARGET_LEGALIZE_REWRITE_H
 
 #include "llvm/Analysis/TargetFolder.h"
 #include "llvm/IR/IRBuilder.h"
@@ -13,7 +13,7 @@
 
 #include <optional>
 
-namespace sweep::spirv {
+namespace sweep::legalize {
 
 /// Folds with the data layout, so that no constant bitcast stays an expression.
 struct Builder : llvm::IRBuilder<llvm::TargetFolder> {
@@ -111,6 +111,6 @@ private:
   llvm::DenseMap<llvm::Value *, Parts> rewritten;
 };
 
-} // namespace sweep::spirv
+} // namespace sweep::legalize
 
-#endif // SWEEP_LIB_TARGET_SPIRV_REWRITE_H
+#endif // SWEEP_LIB_TARGET_LEGALIZE_REWRITE_H

@@ -13,15 +13,15 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "EmulateFloats.h"
 #include "Rewrite.h"
-#include "Steps.h"
 
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 
-namespace sweep::spirv {
+namespace sweep::legalize {
 namespace {
 
 bool isBFloat(Type *type) { return type->getScalarType()->isBFloatTy(); }
@@ -38,11 +38,14 @@ constexpr uint32_t halfShift = 23 - 10, halfRebias = (127 - 15) << 23;
 
 class FloatEmulator : public TypeRewriter {
 public:
-  using TypeRewriter::TypeRewriter;
+  FloatEmulator(Function &kernel, bool alsoHalf)
+      : TypeRewriter(kernel), alsoHalf(alsoHalf) {}
 
 private:
+  bool alsoHalf;
+
   bool isIllegal(Type *type) const override {
-    return type->getScalarType()->is16bitFPTy();
+    return isBFloat(type) || (alsoHalf && type->getScalarType()->isHalfTy());
   }
 
   Parts splitConstant(Constant *constant) override {
@@ -238,7 +241,11 @@ private:
 } // namespace
 
 Error emulateFloats(Function &kernel) {
-  return FloatEmulator(kernel).runOnce();
+  return FloatEmulator(kernel, /*alsoHalf=*/true).runOnce();
 }
 
-} // namespace sweep::spirv
+Error emulateBFloat(Function &kernel) {
+  return FloatEmulator(kernel, /*alsoHalf=*/false).runOnce();
+}
+
+} // namespace sweep::legalize
