@@ -1,4 +1,4 @@
-//===- Benchmark.cpp - Timing an entry point ------------------------------===//
+//===- Benchmark.cpp - Timing calls ---------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -7,38 +7,18 @@
 #include "Benchmark.h"
 
 #include <chrono>
+#include <random>
 
 using namespace sweep::harness;
+using Clock = std::chrono::steady_clock;
 
-static constexpr size_t rotatedBytes = size_t{256} << 20;
-static constexpr size_t maxCopies = 1024;
 static constexpr double minBatchMicroseconds = 1000;
 static constexpr size_t maxBatchSize = size_t{1} << 16;
 static constexpr int minSamples = 5;
 
-static unsigned countAccesses(uint32_t flags) {
-  return std::popcount(flags & (SWEEP_PARAM_READ | SWEEP_PARAM_WRITTEN));
-}
-
-Expected<Benchmark> Benchmark::create(Entry entry, const Context &context,
-                                      ArrayRef<Input> inputs) {
-  Benchmark benchmark;
-  size_t touched = 0, allocated = 0;
-  // A sparse view touches little of its allocation, hence the second limit.
-  while (touched < rotatedBytes && allocated < 4 * rotatedBytes &&
-         benchmark.copies.size() < maxCopies) {
-    Expected<Invocation> copy = Invocation::create(entry, context, inputs);
-    if (!copy)
-      return copy.takeError();
-    for (auto [position, param] : llvm::enumerate(entry.getParams())) {
-      if (const DeviceTensor *tensor = copy->getTensor(position)) {
-        touched +=
-            countAccesses(param.flags) ? tensor->getLayout().getViewBytes() : 0;
-        allocated += tensor->getLayout().getAllocationBytes();
-      }
-    }
-    benchmark.copies.push_back(std::move(*copy));
-  }
+Expected<Benchmark> Benchmark::create(Rotation &rotation, Call call,
+                                      Timer timer) {
+  Benchmark benchmark(rotation, std::move(call), timer);
   if (Error error = benchmark.warmUp())
     return error;
   return benchmark;
@@ -46,10 +26,10 @@ Expected<Benchmark> Benchmark::create(Entry entry, const Context &context,
 
 Error Benchmark::warmUp() {
   // A driver may compile a kernel, or move a buffer, on its first use.
-  for (const Invocation &copy : copies)
-    if (Error error = copy.call())
+  for (size_t i = 0; i < rotation->getCopies().size(); ++i)
+    if (Error error = call(rotation->takeNext()))
       return error;
-  if (Error error = copies.front().finish())
+  if (Error error = finish())
     return error;
 
   // One slow batch may be a hiccup, so it takes two in a row to stop.
@@ -68,21 +48,20 @@ Error Benchmark::warmUp() {
 }
 
 Expected<double> Benchmark::timeBatch() {
-  sweep_context *context = copies.front().getContext().get();
+  sweep_context *context = rotation->getContext().get();
   if (Error error = toError(sweep_timer_start(context)))
     return error;
-  for (size_t i = 0; i < batchSize; ++i) {
-    if (Error error = copies[nextCopy].call())
+  Clock::time_point start = Clock::now();
+  for (size_t i = 0; i < batchSize; ++i)
+    if (Error error = call(rotation->takeNext()))
       return error;
-    if (++nextCopy == copies.size())
-      nextCopy = 0;
-  }
-  double microseconds = 0;
-  if (Error error = toError(sweep_timer_stop(context, &microseconds)))
+  std::chrono::duration<double, std::micro> onHost = Clock::now() - start;
+  double onDevice = 0;
+  if (Error error = toError(sweep_timer_stop(context, &onDevice)))
     return error;
-  if (Error error = copies.front().finish())
+  if (Error error = finish())
     return error;
-  return microseconds;
+  return timer == Timer::Host ? onHost.count() : onDevice;
 }
 
 Error Benchmark::sample() {
@@ -99,29 +78,19 @@ double Benchmark::getMedianMicroseconds() const {
   return (samples[(samples.size() - 1) / 2] + samples[samples.size() / 2]) / 2;
 }
 
-size_t Benchmark::getBytesPerCall() const {
-  const Invocation &invocation = copies.front();
-  size_t bytes = 0;
-  for (auto [position, param] :
-       llvm::enumerate(invocation.getEntry().getParams()))
-    if (const DeviceTensor *tensor = invocation.getTensor(position))
-      bytes += tensor->getLayout().getViewBytes() * countAccesses(param.flags);
-  return bytes;
-}
-
-double Benchmark::getGigabytesPerSecond() const {
-  double microseconds = getMedianMicroseconds();
-  return microseconds > 0 ? getBytesPerCall() / microseconds / 1e3 : 0;
-}
-
 Error sweep::harness::measure(llvm::MutableArrayRef<Benchmark> benchmarks,
                               double secondsEach) {
-  using Clock = std::chrono::steady_clock;
   auto end = Clock::now() +
              std::chrono::duration<double>(secondsEach * benchmarks.size());
-  for (int round = 0; round < minSamples || Clock::now() < end; ++round)
-    for (Benchmark &benchmark : benchmarks)
-      if (Error error = benchmark.sample())
+  auto order = llvm::to_vector(llvm::make_pointer_range(benchmarks));
+  std::mt19937 random(std::random_device{}());
+  for (int round = 0; round < minSamples || Clock::now() < end; ++round) {
+    // None should always inherit the same one's sleeping threads or dirty
+    // cache.
+    std::shuffle(order.begin(), order.end(), random);
+    for (Benchmark *benchmark : order)
+      if (Error error = benchmark->sample())
         return error;
+  }
   return Error::success();
 }

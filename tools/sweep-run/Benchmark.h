@@ -1,4 +1,4 @@
-//===- Benchmark.h - Timing an entry point ----------------------*- C++ -*-===//
+//===- Benchmark.h - Timing calls -------------------------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -7,36 +7,47 @@
 #ifndef SWEEP_RUN_BENCHMARK_H
 #define SWEEP_RUN_BENCHMARK_H
 
-#include "Invocation.h"
+#include "Rotation.h"
+
+#include <functional>
 
 namespace sweep::harness {
 
-/// Times calls that rotate over enough copies of the tensors to miss the
-/// last-level cache, in batches long enough for the timer.
+/// Times calls on a rotation's copies, in batches long enough for the timer.
 class Benchmark {
 public:
-  /// Places the copies and warms up.
-  static Expected<Benchmark> create(Entry entry, const Context &context,
-                                    ArrayRef<Input> inputs);
+  /// Enqueues one call on the copy at this position.
+  using Call = std::function<Error(size_t)>;
+
+  enum class Timer {
+    /// Until the device has finished.
+    Device,
+    /// Until the calls have returned.
+    Host,
+  };
+
+  /// Warms up. The rotation must outlive the benchmark.
+  static Expected<Benchmark> create(Rotation &rotation, Call call,
+                                    Timer timer = Timer::Device);
 
   /// Times one more batch.
   Error sample();
 
   /// Of one call, over the samples so far.
   double getMedianMicroseconds() const;
-  /// The bytes of each parameter that is read, plus of each that is written.
-  size_t getBytesPerCall() const;
-  double getGigabytesPerSecond() const;
 
 private:
-  Benchmark() = default;
+  Benchmark(Rotation &rotation, Call call, Timer timer)
+      : rotation(&rotation), call(std::move(call)), timer(timer) {}
 
   Error warmUp();
+  Error finish() const { return rotation->getCopies().front().finish(); }
   /// Returns the microseconds of the whole batch.
   Expected<double> timeBatch();
 
-  std::vector<Invocation> copies;
-  size_t nextCopy = 0;
+  Rotation *rotation;
+  Call call;
+  Timer timer;
   size_t batchSize = 1;
   std::vector<double> samples;
 };

@@ -14,6 +14,7 @@ add_library(SweepHarness STATIC
   OutputFiles.cpp
   Print.cpp
   Random.cpp
+  Rotation.cpp
   ScalarType.cpp)
 target_compile_features(SweepHarness PUBLIC cxx_std_20)
 target_include_directories(SweepHarness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

@@ -17,16 +17,15 @@ Error sweep::harness::requireReference(Entry entry) {
   return Error::success();
 }
 
-/// Gives, for each output, its value in each run.
-static Expected<std::vector<std::vector<HostArray>>>
-runReference(Entry entry, ArrayRef<Input> inputs) {
+Expected<ReferenceRuns> sweep::harness::runReference(Entry entry,
+                                                     ArrayRef<Input> inputs) {
   if (Error error = requireReference(entry))
     return error;
   Expected<Invocation> invocation =
       Invocation::create(entry, Context::getHost(), inputs);
   if (!invocation)
     return invocation.takeError();
-  std::vector<std::vector<HostArray>> runs(entry.getOutputs().size());
+  ReferenceRuns runs(entry.getOutputs().size());
   for (uint32_t run = 0; run < entry.info->num_reference_runs; ++run) {
     if (run > 0)
       if (Error error = invocation->resetOutputs())
@@ -58,11 +57,16 @@ static Error checkUntouched(const DeviceTensor &tensor, const Input &input,
 
 Expected<size_t> sweep::harness::check(const Invocation &invocation,
                                        ArrayRef<HostArray> outputs) {
-  Entry entry = invocation.getEntry();
-  auto runs = runReference(entry, invocation.getInputs());
+  auto runs = runReference(invocation.getEntry(), invocation.getInputs());
   if (!runs)
     return withSubject("reference", runs.takeError());
+  return check(invocation, outputs, *runs);
+}
 
+Expected<size_t> sweep::harness::check(const Invocation &invocation,
+                                       ArrayRef<HostArray> outputs,
+                                       const ReferenceRuns &runs) {
+  Entry entry = invocation.getEntry();
   Error failures = Error::success();
   auto report = [&](size_t position, Error error) {
     failures =
@@ -73,7 +77,7 @@ Expected<size_t> sweep::harness::check(const Invocation &invocation,
   size_t count = 0;
   std::vector<const HostArray *> written(entry.getParams().size());
   for (auto [position, output, expected] :
-       llvm::zip_equal(entry.getOutputs(), outputs, *runs)) {
+       llvm::zip_equal(entry.getOutputs(), outputs, runs)) {
     report(position, compare(output, expected));
     count += output.size();
     written[position] = &output;

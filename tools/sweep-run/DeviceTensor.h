@@ -26,6 +26,7 @@ public:
          const std::optional<LayoutRequest> &request);
 
   const Layout &getLayout() const { return layout; }
+  const Buffer &getBuffer() const { return buffer; }
 
   /// Points into this object.
   DLTensor getDescriptor();

@@ -33,6 +33,32 @@ Expected<Invocation> Invocation::create(Entry entry, const Context &context,
   return invocation;
 }
 
+Expected<Invocation> Invocation::shareWith(Entry other) const {
+  size_t arguments = other.getArguments().size();
+  size_t results = other.getParams().size() - arguments;
+  auto sameType = [](const sweep_param &a, const sweep_param &b) {
+    return StringRef(a.type) == b.type;
+  };
+  if (!llvm::equal(other.getArguments(),
+                   entry.getArguments().take_front(arguments), sameType) ||
+      !llvm::equal(other.getParams().take_back(results),
+                   entry.getParams().drop_front(inputs.size()), sameType))
+    return makeError("'{0}' cannot run on the tensors of '{1}'",
+                     other.getName(), entry.getName());
+
+  Invocation shared(other, context, getInputs().take_front(arguments));
+  for (auto [position, slot] : llvm::enumerate(shared.slots)) {
+    size_t source =
+        position < arguments ? position : position - arguments + inputs.size();
+    slot = slots[source];
+    if (slot.tensor)
+      slot.descriptor = slot.tensor->getDescriptor();
+    else
+      shared.pointers[position] = pointers[source];
+  }
+  return shared;
+}
+
 Error Invocation::place(size_t position) {
   const sweep_param &param = entry.getParams()[position];
   const Input *input = position < inputs.size() ? &inputs[position] : nullptr;
@@ -69,6 +95,14 @@ Error Invocation::queryResultShapes() {
   size_t workspaceBytes = 0;
   return toError(
       entry.library->query(entry.info, pointers.data(), &workspaceBytes));
+}
+
+Expected<std::vector<HostArray>> Invocation::run() const {
+  if (Error error = call())
+    return error;
+  if (Error error = finish())
+    return error;
+  return readOutputs();
 }
 
 Error Invocation::callReference(uint32_t run) const {

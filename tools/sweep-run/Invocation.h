@@ -19,6 +19,10 @@ public:
   static Expected<Invocation> create(Entry entry, const Context &context,
                                      ArrayRef<Input> inputs);
 
+  /// A call of `other` on the same buffers. It must take the first arguments of
+  /// this entry point, and have the same results.
+  Expected<Invocation> shareWith(Entry other) const;
+
   Invocation(Invocation &&) = default;
   Invocation &operator=(Invocation &&) = default;
 
@@ -29,6 +33,8 @@ public:
   }
   /// Waits for the calls so far, and fails if one reported a fault.
   Error finish() const { return toError(sweep_context_check(context.get())); }
+  /// Calls, waits, and reads the outputs.
+  Expected<std::vector<HostArray>> run() const;
   /// Needs the host device.
   Error callReference(uint32_t run) const;
 

@@ -12,6 +12,7 @@
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/WithColor.h"
 
 namespace sweep::harness {
 
@@ -39,6 +40,17 @@ inline Error toError(sweep_status status) {
   if (status == SWEEP_OK)
     return Error::success();
   return makeError("{0}", sweep_last_error());
+}
+
+/// Prints each failure, and gives the tool's exit code.
+inline int reportErrors(StringRef tool, Error errors) {
+  int status = 0;
+  handleAllErrors(std::move(errors), [&](const llvm::ErrorInfoBase &error) {
+    llvm::outs().flush();
+    llvm::WithColor::error(llvm::errs(), tool) << error.message() << '\n';
+    status = 1;
+  });
+  return status;
 }
 
 } // namespace sweep::harness

@@ -14,8 +14,10 @@
 #include "llvm/Support/Format.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/JSON.h"
+#include "llvm/Support/LineIterator.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/PrettyStackTrace.h"
-#include "llvm/Support/WithColor.h"
+#include "llvm/Support/StringSaver.h"
 
 using namespace sweep::harness;
 namespace cl = llvm::cl;
@@ -33,6 +35,10 @@ struct Options {
       cl::desc("The function to run, if there are several")};
   cl::opt<bool> allEntries{"all-entries", own,
                            cl::desc("Run every function, on random inputs")};
+  cl::opt<std::string> batch{
+      "batch", own, cl::value_desc("file"),
+      cl::desc(
+          "Run once for each line of this file, with its arguments added")};
   cl::opt<std::string> device{
       "device", own, cl::value_desc("name"),
       cl::desc("Where to run (default: the best that fits)")};
@@ -141,11 +147,7 @@ static Expected<std::vector<HostArray>> runOnce(const Options &options,
   Expected<Invocation> invocation = Invocation::create(entry, context, inputs);
   if (!invocation)
     return invocation.takeError();
-  if (Error error = invocation->call())
-    return error;
-  if (Error error = invocation->finish())
-    return error;
-  Expected<std::vector<HostArray>> outputs = invocation->readOutputs();
+  Expected<std::vector<HostArray>> outputs = invocation->run();
   if (!outputs)
     return outputs;
 
@@ -168,12 +170,19 @@ static Expected<std::vector<HostArray>> runOnce(const Options &options,
 
 static Error runBenchmark(Entry entry, const Context &context,
                           ArrayRef<Input> inputs) {
-  Expected<Benchmark> benchmark = Benchmark::create(entry, context, inputs);
+  Expected<Rotation> rotation = Rotation::create(entry, context, inputs);
+  if (!rotation)
+    return rotation.takeError();
+  Expected<Benchmark> benchmark =
+      Benchmark::create(*rotation, [&](size_t copy) {
+        return rotation->getCopies()[copy].call();
+      });
   if (!benchmark)
     return benchmark.takeError();
   if (Error error = measure(*benchmark))
     return error;
 
+  double microseconds = benchmark->getMedianMicroseconds();
   llvm::json::OStream json(outs());
   auto addRounded = [&](StringRef key, double value) {
     json.attributeBegin(key);
@@ -183,8 +192,10 @@ static Error runBenchmark(Entry entry, const Context &context,
   json.object([&] {
     json.attribute("entry", llvm::json::fixUTF8(entry.getName()));
     json.attribute("device", context.getInfo().name);
-    addRounded("median_us", benchmark->getMedianMicroseconds());
-    addRounded("gb_per_s", benchmark->getGigabytesPerSecond());
+    addRounded("median_us", microseconds);
+    addRounded("gb_per_s", microseconds > 0 ? rotation->getBytesPerCall() /
+                                                  microseconds / 1e3
+                                            : 0);
   });
   outs() << '\n';
   return Error::success();
@@ -255,6 +266,35 @@ static Error run(const Options &options) {
   return failures;
 }
 
+/// Parses the command line again for each line, which changes `options`.
+static Error runBatch(const Options &options, ArrayRef<char *> common) {
+  auto file = llvm::MemoryBuffer::getFileOrSTDIN(options.batch);
+  if (!file)
+    return llvm::createFileError(options.batch, file.getError());
+  // Each run has a fresh context. This one spares the driver from starting up
+  // again in between.
+  Expected<Context> held = Context::open(options.device);
+  if (!held)
+    return held.takeError();
+
+  Error failures = Error::success();
+  for (StringRef line :
+       llvm::make_range(llvm::line_iterator(**file), llvm::line_iterator())) {
+    (outs() << "run " << line << '\n').flush();
+    llvm::BumpPtrAllocator allocator;
+    llvm::StringSaver saver(allocator);
+    SmallVector<const char *> arguments(common.begin(), common.end());
+    cl::TokenizeGNUCommandLine(line, saver, arguments);
+    cl::ResetAllOptionOccurrences();
+    bool parsed = cl::ParseCommandLineOptions(
+        arguments.size(), arguments.data(), "", &llvm::errs());
+    failures = joinErrors(
+        std::move(failures),
+        withSubject(line, parsed ? run(options) : makeError("bad arguments")));
+  }
+  return failures;
+}
+
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
   llvm::setBugReportMsg("sweep-run crashed; please report this to Sweep.\n");
@@ -262,12 +302,8 @@ int main(int argc, char **argv) {
   cl::HideUnrelatedOptions(options.category);
   cl::ParseCommandLineOptions(argc, argv, "Runs a function on a device\n");
 
-  int status = 0;
-  handleAllErrors(run(options), [&](const llvm::ErrorInfoBase &error) {
-    outs().flush();
-    llvm::WithColor::error(llvm::errs(), "sweep-run")
-        << error.message() << '\n';
-    status = 1;
-  });
-  return status;
+  return reportErrors("sweep-run",
+                      options.batch.empty()
+                          ? run(options)
+                          : runBatch(options, ArrayRef(argv, argc)));
 }

@@ -1,0 +1,44 @@
+//===- Rotation.h - Copies of a call's tensors ------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SWEEP_RUN_ROTATION_H
+#define SWEEP_RUN_ROTATION_H
+
+#include "Invocation.h"
+
+namespace sweep::harness {
+
+/// Enough copies of a call's tensors to miss the last-level cache. Benchmarks
+/// that share a rotation never find each other's data in the cache either.
+class Rotation {
+public:
+  static Expected<Rotation> create(Entry entry, const Context &context,
+                                   ArrayRef<Input> inputs,
+                                   size_t maxCopies = 1024);
+
+  ArrayRef<Invocation> getCopies() const { return copies; }
+  const Context &getContext() const { return copies.front().getContext(); }
+
+  /// The position of the copy that has waited longest.
+  size_t takeNext() {
+    if (next == copies.size())
+      next = 0;
+    return next++;
+  }
+
+  /// The bytes of each parameter that is read, plus of each that is written.
+  size_t getBytesPerCall() const;
+
+private:
+  Rotation() = default;
+
+  std::vector<Invocation> copies;
+  size_t next = 0;
+};
+
+} // namespace sweep::harness
+
+#endif // SWEEP_RUN_ROTATION_H
