@@ -1,0 +1,1 @@
+"""Sweep's benchmark and GPU bundle. README.md, beside this file, describes both."""

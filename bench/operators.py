@@ -1,0 +1,52 @@
+"""The operators of the benchmark's rows and of the bundle's checks."""
+
+from dataclasses import replace
+
+from .workload import Operator
+
+
+def fieldwise(op: str, *fields: str) -> Operator:
+    """Applies one commutative arith op to each field."""
+    lines = [
+        f"%c{i} = arith.{op} %l{i}, %r{i} : {field}" for i, field in enumerate(fields)
+    ]
+    values = ", ".join(f"%c{i}" for i in range(len(fields)))
+    lines.append(f"sweep.yield {values} : {', '.join(fields)}")
+    return Operator("_".join([op, *fields]), fields, "\n".join(lines), commutative=True)
+
+
+def with_neutral(operator: Operator, *values: str) -> Operator:
+    return replace(operator, name=f"{operator.name}_neutral", neutral=values)
+
+
+SUM = fieldwise("addf", "f32")
+MAX = fieldwise("maximumf", "f32")
+MAX_PAIR = fieldwise("maximumf", "f32", "f32")
+MINUS_INFINITY = "0xFF800000"
+
+
+def _sum_of(name: str, elements: tuple[str, ...], lines: list[str]) -> Operator:
+    """Sums %term, which `lines` compute from {0}, {1}, ...: the elements as f32."""
+    values, widen = [], []
+    for i, element in enumerate(elements):
+        values.append(f"%x{i}" if element == "f32" else f"%wide{i}")
+        if element != "f32":
+            widen.append(f"%wide{i} = arith.extf %x{i} : {element} to f32")
+    body = "\n".join([*widen, *lines, "sweep.yield %term : f32"]).format(*values)
+    return replace(SUM, name=f"{name}_{elements[0]}", elements=elements, map=body)
+
+
+def sum_of_squares(element: str) -> Operator:
+    return _sum_of("squares", (element,), ["%term = arith.mulf {0}, {0} : f32"])
+
+
+def squared_deviation(element: str) -> Operator:
+    lines = ["%d = arith.subf {0}, {1} : f32", "%term = arith.mulf %d, %d : f32"]
+    return _sum_of("deviation", (element, element), lines)
+
+
+SUM_OF_EXP = _sum_of(
+    "exp",
+    ("f32", "f32"),
+    ["%d = arith.subf {0}, {1} : f32", "%term = math.exp %d : f32"],
+)
