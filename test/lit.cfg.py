@@ -15,6 +15,8 @@ config.test_source_root = os.path.dirname(__file__)
 config.environment["PATH"] = os.pathsep.join(
     [config.sweep_bin, config.llvm_bin, config.environment["PATH"]]
 )
+inputs = os.path.join(config.test_source_root, "Inputs")
+config.environment["PYTHONPATH"] = inputs
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 # Tests share the cores, and a waiting thread that spins takes one from another.
 config.environment["OMP_WAIT_POLICY"] = "passive"
@@ -41,10 +43,12 @@ if os.path.exists(os.path.join(cuda, "nvvm", "libdevice", "libdevice.10.bc")):
     config.available_features.add("libdevice")
 if os.environ.get("SWEEP_TEST_HUGE") == "1":
     config.available_features.add("huge")
+if os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >= 15 << 30:
+    config.available_features.add("16gb-memory")
 lit_config.parallelism_groups["huge"] = 1
 
 # lit pickles the format for its workers, so that must live in a module.
-sys.path.insert(0, os.path.join(config.test_source_root, "Inputs"))
+sys.path.insert(0, inputs)
 devices = importlib.import_module("devices")
 
 configurations = devices.find_configurations(
