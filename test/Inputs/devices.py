@@ -33,7 +33,8 @@ class Configuration:
         config.unsupported = config.unsupported or bool(self.missing)
         config.environment = config.environment | self.environment
         config.available_features = config.available_features | set(self.features)
-        config.substitutions = config.substitutions + [
+        config.substitutions = [
+            *config.substitutions,
             # sweep-run refuses the compiler's flags for a compiled library.
             (r"%run(?= +(%s|\S+\.mlir)( |$))", f"{run} {flags}"),
             ("%run", run),
@@ -103,7 +104,7 @@ class PerDeviceShTest(lit.formats.ShTest):
         self.configurations = configurations
         self.suites = {}
 
-    def getTestsForPath(self, suite, path, lit_config, config):
+    def getTestsForPath(self, suite, path, lit_config, config):  # noqa: N802
         for test in super().getTestsForPath(suite, path, lit_config, config):
             if path[0] not in self.folders:
                 yield test

@@ -29,7 +29,7 @@ def write_function(name, rank, constants=()):
     arguments = "" if constants else "".join(f", {name}: i64" for name in names)
     definitions = "\n".join(
         f"{name} = arith.constant {value} : i64"
-        for name, value in zip(names, constants)
+        for name, value in zip(names, constants, strict=False)
     )
     return f"""
       func.func @{name}(%base: i64, %delta: i32{arguments}) -> i64 {{
@@ -42,7 +42,7 @@ def write_function(name, rank, constants=()):
 
 def divide(index, extents, strides):
     offset = 0
-    for extent, stride in zip(extents[:0:-1], strides[:0:-1]):
+    for extent, stride in zip(extents[:0:-1], strides[:0:-1], strict=True):
         index, coordinate = divmod(index, extent)
         offset += coordinate * stride
     return ctypes.c_int64(offset + index * strides[0]).value

@@ -1,0 +1,3 @@
+add_executable(SweepPlanTests PlanTest.cpp)
+target_link_libraries(SweepPlanTests PRIVATE SweepPlan GTest::gmock_main)
+add_test(NAME SweepPlanTests COMMAND SweepPlanTests)
