@@ -57,7 +57,7 @@ LogicalResult PartialCombineOp::verifyRegions() {
 }
 
 LogicalResult BroadcastIndexOp::verify() {
-  if (getNumOperands() % 2 != 0 || getExtents().empty())
+  if (getExtents().size() != getStrides().size() || getExtents().empty())
     return emitOpError()
            << "needs one stride for each extent, and at least one";
   return success();

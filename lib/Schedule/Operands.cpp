@@ -44,11 +44,15 @@ Val Operands::getStride(int64_t operand, Axis axis, int64_t dim) {
   return k.stride(operand, axis, dim);
 }
 
-Val Operands::locate(Axis axis, Val base, Val delta,
-                     function_ref<Val(int64_t)> getStride) {
+int64_t Operands::getRank(Axis axis) const {
   bool flat = axis == Axis::Folded && fold.capabilities.isSimt() &&
               (k.kind == plan::Kernel::Rows || k.kind == plan::Kernel::Columns);
-  int64_t rank = flat ? 1 : std::max<int64_t>(fold.getMaxRank(axis), 1);
+  return flat ? 1 : std::max<int64_t>(fold.getMaxRank(axis), 1);
+}
+
+Val Operands::locate(Axis axis, Val base, Val delta,
+                     function_ref<Val(int64_t)> getStride) {
+  int64_t rank = getRank(axis);
   if (rank == 1)
     return base * getStride(0) + delta.toI64() * getStride(0);
 
@@ -176,12 +180,18 @@ Values Operands::loadOperand(int64_t operand, const Tile &tile) {
   bool invariant = !fold.op.isScan();
 
   auto loadEach = [&](function_ref<Value(const Cursor &)> loadOne) {
-    Values loaded;
-    for (auto [point, at] : llvm::enumerate(tile.cursors))
-      loaded.append(k.ifElse(
-          getGuard(k, tile, point), [&] { return Values{loadOne(at)}; },
-          [&] { return k.zeros(type); }));
-    return loaded;
+    auto loadGuarded = [&] {
+      Values loaded;
+      for (auto [point, at] : llvm::enumerate(tile.cursors))
+        loaded.append(k.ifElse(
+            getGuard(k, tile, point), [&] { return Values{loadOne(at)}; },
+            [&] { return k.zeros(type); }));
+      return loaded;
+    };
+    return k.ifElse(
+        tile.isWhole.isNull() ? k.boolean(false) : tile.isWhole,
+        [&] { return llvm::to_vector(llvm::map_range(tile.cursors, loadOne)); },
+        loadGuarded);
   };
   auto loadScalar = [&](const Cursor &at) {
     Access access = {getAlignment(element, 1), invariant};

@@ -22,6 +22,8 @@ struct Tile {
   llvm::SmallVector<Val> guards = {};
   /// If not null, only this many lanes exist; it may exceed `lanes`.
   Val laneCount = {};
+  /// If not null, implies every guard.
+  Val isWhole = {};
 };
 
 /// Reads and writes an op's operands, in the way that the planner promised for
@@ -32,6 +34,9 @@ public:
 
   /// The axis that vectors lie along.
   const Axis laneAxis;
+
+  /// The dimensions of `axis` that this kernel indexes.
+  int64_t getRank(Axis axis) const;
 
   /// The point at step `base + delta` of the kept axis, where a step is
   /// `length` elements. `base` is an i64 that no inner loop changes.

@@ -15,6 +15,7 @@
 #include "Lanes.h"
 #include "Operands.h"
 #include "Team.h"
+#include "sweep/Dialect/OperatorAnalysis.h"
 
 using namespace mlir;
 using namespace sweep;
@@ -29,6 +30,8 @@ public:
         device(k, combine, k.plan(&plan::Plan::blockSteps), /*inOrder=*/false),
         active(team.index < device.numSlices),
         leads(active & team.member.equals(0)),
+        ownSteps(k.select(active, device.numSteps, k.i32(0))),
+        tileSteps(team.size * unroll),
         slice(operands.atSlice(device.firstSlice, team.index,
                                k.i64(combine.lanes))) {}
 
@@ -38,12 +41,17 @@ public:
 
 private:
   using TileStep = function_ref<Partial(const Tile &, Prefix)>;
-  Partial walkTiles(const Prefix &start, bool ordered, TileStep step);
+  /// Also takes the number of the team's runs that hold elements.
+  using OrderedStep = function_ref<Partial(const Tile &, Val, Prefix)>;
+
+  Tile getTile(Val first, bool ordered, bool guarded);
+  Partial walkInOrder(const Prefix &start, OrderedStep step);
+  Partial foldOwnShare();
   Partials foldRuns(ArrayRef<Partial> items);
   Partial foldChunk();
   void storeChunk(const Partial &partial);
   Partial foldChunksBefore(Val end);
-  Partial scanTile(const Tile &tile, const Prefix &prefix);
+  Partial scanTile(const Tile &tile, Val runs, const Prefix &prefix);
   Partial walkTail(const Prefix &start, TileStep step);
 
   KernelBuilder &k;
@@ -56,43 +64,59 @@ private:
   Device device;
   /// The last block may have teams without a slice.
   Val active, leads;
+  /// The steps of this chunk, or none without a slice; and those of a tile.
+  Val ownSteps, tileSteps;
   Cursor slice;
 };
 } // namespace
 
-/// Whole tiles come first, with no guard on any load. Only an `ordered` step
-/// may involve other threads.
-Partial SimtKernel::walkTiles(const Prefix &start, bool ordered,
-                              TileStep step) {
-  SmallVector<Val> positions;
-  for (int64_t load : llvm::seq(unroll))
-    positions.push_back(!ordered     ? team.size * load + team.member
-                        : rowVectors ? team.getPosition(load, unroll)
-                                     : team.member * unroll + load);
+Tile SimtKernel::getTile(Val first, bool ordered, bool guarded) {
+  Val spacing = !ordered ? team.size : rowVectors ? team.lanes : k.i32(1);
+  first = first + (!ordered     ? team.member
+                   : rowVectors ? team.getFirstPosition(unroll)
+                                : team.member * unroll);
+  Val stepLength = k.i64(rowVectors ? lanes : 1);
+  Tile tile = {{}, lanes};
+  for (int64_t load : llvm::seq(unroll)) {
+    Val distance = spacing * load, at = first + distance;
+    tile.cursors.push_back(
+        load > 0 && operands.getRank(Axis::Folded) == 1
+            ? operands.advance(tile.cursors.front(), Axis::Folded,
+                               distance.toI64() * stepLength)
+            : operands.atStep(slice, device.firstStep, at, stepLength));
+    if (guarded)
+      tile.guards.push_back(at < ownSteps);
+  }
+  return tile;
+}
 
-  Val stepLength = k.i64(rowVectors ? lanes : 1),
-      tileSteps = team.size * unroll;
-  auto walk = [&](Val begin, Val end, bool guarded, const Prefix &from) {
-    auto body = [&](Val first, const Prefix &prefix) {
-      Tile tile = {{}, lanes};
-      for (Val position : positions) {
-        Val at = first + position;
-        tile.cursors.push_back(
-            operands.atStep(slice, device.firstStep, at, stepLength));
-        if (guarded)
-          tile.guards.push_back(active & (at < end));
-      }
-      return step(tile, prefix);
-    };
-    return combine.walk(begin, end, tileSteps, from, body);
+/// Steps involve other threads, so teams without a slice must take them too.
+Partial SimtKernel::walkInOrder(const Prefix &start, OrderedStep step) {
+  auto body = [&](Val first, const Prefix &prefix) {
+    Tile tile = getTile(first, /*ordered=*/true, /*guarded=*/true);
+    Val left = (ownSteps - first).max(0);
+    tile.isWhole = left >= tileSteps;
+    return step(tile, rowVectors ? left : (left + (unroll - 1)) / unroll,
+                prefix);
   };
+  return combine.walk(k.i32(0), device.numSteps, tileSteps, start, body);
+}
 
-  Val blockSteps = k.plan(&plan::Plan::blockSteps).toI32();
-  Val unguarded = ordered ? device.numSlices.equals(blockSteps) : active;
-  Val zero = k.i32(0);
-  Val whole = k.select(unguarded, device.numSteps & (zero - tileSteps), zero);
-  Partial local = walk(zero, whole, /*guarded=*/false, start);
-  return walk(whole, device.numSteps, /*guarded=*/true, {start.base, local});
+/// Each member folds every `team.size`-th step, with no guard in whole tiles.
+Partial SimtKernel::foldOwnShare() {
+  auto foldTile = [&](Val first, const Partial &earlier, bool guarded) {
+    Partials items = operands.load(getTile(first, /*ordered=*/false, guarded));
+    return combine(earlier, combine.fold(foldRuns(items)));
+  };
+  Val whole = ownSteps & (tileSteps * -1);
+  Partial share = combine.walk(
+      k.i32(0), whole, tileSteps, {}, [&](Val first, const Prefix &prefix) {
+        return foldTile(first, prefix.local, /*guarded=*/false);
+      });
+  return combine.branch(
+      whole < ownSteps,
+      [&] { return foldTile(whole, share, /*guarded=*/true); },
+      [&] { return share; });
 }
 
 /// The elements after a row's last whole vector, for one thread.
@@ -117,14 +141,12 @@ Partials SimtKernel::foldRuns(ArrayRef<Partial> items) {
 }
 
 Partial SimtKernel::foldChunk() {
-  bool ordered = !k.fold.spec.commutative;
-  Partial folded =
-      walkTiles({}, ordered, [&](const Tile &tile, const Prefix &prefix) {
-        Partials runs = foldRuns(operands.load(tile));
-        return combine(prefix.local,
-                       ordered ? team.fold(runs) : combine.fold(runs));
-      });
-  return ordered ? folded : team.fold(folded);
+  if (k.fold.spec.commutative)
+    return team.fold(foldOwnShare(), ownSteps);
+  return walkInOrder({}, [&](const Tile &tile, Val runs, const Prefix &prefix) {
+    return combine(prefix.local,
+                   team.fold(foldRuns(operands.load(tile)), runs));
+  });
 }
 
 void SimtKernel::storeChunk(const Partial &partial) {
@@ -132,10 +154,11 @@ void SimtKernel::storeChunk(const Partial &partial) {
 }
 
 Partial SimtKernel::foldChunksBefore(Val end) {
-  Val share = (end + team.size - 1) / team.size;
+  end = k.select(active, end, k.i32(0));
+  Val share = ((end + team.size - 1) / team.size).max(1);
   Val begin = team.member * share;
-  Val own = k.select(active, end.min(begin + share), begin);
-  return team.fold(device.foldChunks(team.index, begin, own));
+  Partial own = device.foldChunks(team.index, begin, end.min(begin + share));
+  return team.fold(own, (end + share - 1) / share);
 }
 
 void SimtKernel::emitReduce() {
@@ -161,9 +184,13 @@ void SimtKernel::emitReduce() {
   });
 }
 
-Partial SimtKernel::scanTile(const Tile &tile, const Prefix &prefix) {
+Partial SimtKernel::scanTile(const Tile &tile, Val runs, const Prefix &prefix) {
   Partials items = operands.load(tile);
-  Team::Scan scanned = team.scan(foldRuns(items));
+  Team::Scan scanned = team.scan(foldRuns(items), runs);
+  // Elements past the end only reach outputs that are not stored.
+  if (!mayTrap(k.fold.op.getCombine()))
+    for (Partial &item : items)
+      item.flag = {};
   Partial carry = combine.getTotal(prefix);
   auto scanRun = [&](size_t run, ArrayRef<Partial> elements) {
     Prefix start = {{}, combine(carry, scanned.before[run])};
@@ -187,9 +214,10 @@ void SimtKernel::emitScan() {
       device.isSplit(), [&] { return foldChunksBefore(device.chunk); },
       [] { return Partial(); });
   Prefix prefix = combine.startScan(combine(init, earlier));
-  prefix.local = walkTiles(
-      prefix, /*ordered=*/true,
-      [&](const Tile &tile, const Prefix &at) { return scanTile(tile, at); });
+  prefix.local =
+      walkInOrder(prefix, [&](const Tile &tile, Val runs, const Prefix &at) {
+        return scanTile(tile, runs, at);
+      });
 
   k.ifThen(leads & device.chunk.equals(device.chunks - 1), [&] {
     walkTail(prefix, [&](const Tile &tile, Prefix at) {

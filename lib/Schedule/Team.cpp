@@ -6,6 +6,8 @@
 
 #include "Team.h"
 
+#include "sweep/Dialect/OperatorAnalysis.h"
+
 using namespace mlir;
 using namespace sweep;
 using plan::Plan;
@@ -15,7 +17,7 @@ Team::Team(KernelBuilder &k, const Combiner &combine) : k(k), combine(combine) {
   bool contiguous = k.tile.lanes > 1 && !sweepsColumns(k.kind);
   lowBit = contiguous ? k.i32(0) : k.plan(&Plan::teamLow).toI32();
   Val highBit = k.plan(&Plan::teamHigh).toI32();
-  Val laneBits =
+  laneBits =
       highBit.min(llvm::Log2_64(machine.subgroupSize)).max(lowBit) - lowBit;
 
   Val one = k.i32(1), thread = k.threadId();
@@ -34,46 +36,63 @@ Team::Team(KernelBuilder &k, const Combiner &combine) : k(k), combine(combine) {
         (contiguous ? machine.subgroupSize : lanes.getConstant().value_or(1)));
 }
 
-Val Team::getPosition(int64_t run, int64_t runs) const {
-  return runs == 1 ? member : (subgroup * runs + run) * lanes + lane;
-}
-
 //===----------------------------------------------------------------------===//
 // Within a subgroup
 //===----------------------------------------------------------------------===//
 
 Partial Team::shuffle(const Partial &partial, gpu::ShuffleMode mode, Val lane) {
-  auto move = [&](Value value) { return k.shuffle(value, mode, lane); };
-  Partial moved = partial.transform(move);
-  if (moved.flag)
-    moved.flag = move(moved.flag);
-  return moved;
+  return partial.transform(
+      [&](Value field) { return k.shuffle(field, mode, lane); });
 }
 
 /// Unset for the first `distance` lanes.
-Partial Team::fromEarlierLane(const Partial &partial, int64_t distance) {
-  if ((lanes > distance).getConstant() == 0)
+Partial Team::fromEarlierLane(const Run &run, Val distance) {
+  Val exists = lane >= distance;
+  if (mayTrap(k.fold.op.getCombine()))
+    exists = exists & (lane < run.count);
+  if (lanes.getConstant() == 1)
     return {};
   // A distance that leaves the subgroup must still be valid, though unused.
-  Val threads =
-      (k.i32(distance) << lowBit) & (k.fold.capabilities.subgroupSize - 1);
-  Partial earlier = shuffle(partial, gpu::ShuffleMode::UP, threads);
-  return combine.when(lane >= distance, earlier);
+  Val threads = (distance << lowBit) & (k.fold.capabilities.subgroupSize - 1);
+  return combine.when(exists,
+                      shuffle(run.inclusive, gpu::ShuffleMode::UP, threads));
 }
 
-Partial Team::fromLastLane(const Partial &partial) {
+Partial Team::fromLastLane(const Run &run) {
   if (lanes.getConstant() == 1)
-    return partial;
-  Val teamBits = (lanes - 1) << lowBit;
-  Val last = (k.threadId() | teamBits) & (k.fold.capabilities.subgroupSize - 1);
-  return shuffle(partial, gpu::ShuffleMode::IDX, last);
+    return combine.when(run.count > 0, run.inclusive);
+  Val last = k.threadId() + ((run.count - 1 - lane) << lowBit);
+  last = last & (k.fold.capabilities.subgroupSize - 1);
+  return combine.when(run.count > 0,
+                      shuffle(run.inclusive, gpu::ShuffleMode::IDX, last));
 }
 
-/// Lane i receives the fold of lanes 0..i.
-Partial Team::scanSubgroup(Partial partial) {
-  for (int64_t step = 1; step < k.fold.capabilities.subgroupSize; step *= 2)
-    partial = combine(fromEarlierLane(partial, step), partial);
-  return partial;
+SmallVector<Team::Run, 4> Team::scanSubgroup(ArrayRef<Partial> partials,
+                                             Val count) {
+  SmallVector<Run, 4> runs;
+  Values fields;
+  for (auto [number, partial] : llvm::enumerate(partials)) {
+    Val first = (subgroup * partials.size() + number) * lanes;
+    runs.push_back({{}, (count - first).min(lanes)});
+    fields.append(partial.isUnset() ? combine.getFields(partial)
+                                    : partial.fields);
+  }
+  auto distribute = [&](ValueRange carried) {
+    size_t size = carried.size() / runs.size();
+    for (auto [number, run] : llvm::enumerate(runs))
+      run.inclusive = {carried.slice(number * size, size), {}};
+  };
+  distribute(
+      k.loop(k.i32(0), laneBits, 1, fields, [&](Val bit, ValueRange carried) {
+        distribute(carried);
+        Val distance = k.i32(1) << bit;
+        Values next;
+        for (const Run &run : runs)
+          next.append(
+              combine(fromEarlierLane(run, distance), run.inclusive).fields);
+        return next;
+      }));
+  return runs;
 }
 
 //===----------------------------------------------------------------------===//
@@ -108,20 +127,19 @@ Team::Scan Team::scanWorkgroup(const Partial &subgroupTotal) {
   return {{before}, total};
 }
 
-Partial Team::fold(ArrayRef<Partial> runs) {
+Partial Team::fold(ArrayRef<Partial> runs, Val count) {
   Partials totals;
-  for (const Partial &run : runs)
-    totals.push_back(fromLastLane(scanSubgroup(run)));
+  for (const Run &run : scanSubgroup(runs, count))
+    totals.push_back(fromLastLane(run));
   return scanWorkgroup(combine.fold(totals)).total;
 }
 
-Team::Scan Team::scan(ArrayRef<Partial> runs) {
+Team::Scan Team::scan(ArrayRef<Partial> runs, Val count) {
   Partials before;
   Partial earlierRuns;
-  for (const Partial &run : runs) {
-    Partial inclusive = scanSubgroup(run);
-    before.push_back(combine(earlierRuns, fromEarlierLane(inclusive, 1)));
-    earlierRuns = combine(earlierRuns, fromLastLane(inclusive));
+  for (const Run &run : scanSubgroup(runs, count)) {
+    before.push_back(combine(earlierRuns, fromEarlierLane(run, k.i32(1))));
+    earlierRuns = combine(earlierRuns, fromLastLane(run));
   }
   Scan outer = scanWorkgroup(earlierRuns);
   for (Partial &partial : before)

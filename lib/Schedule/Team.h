@@ -21,37 +21,50 @@ public:
 
   /// This team's number in its workgroup, and this thread's in the team.
   Val index, member;
-  Val size;
+  /// The team's members, and how many of them share a subgroup.
+  Val size, lanes;
 
-  /// Where this thread's `run`-th of `runs` partials lies in the order that
-  /// `fold` and `scan` keep. Lanes are adjacent within each run.
-  Val getPosition(int64_t run, int64_t runs) const;
+  /// Where the first of this thread's `runs` partials lies in the order that
+  /// `fold` and `scan` keep. Each later one lies `lanes` further on.
+  Val getFirstPosition(int64_t runs) const {
+    return subgroup * runs * lanes + lane;
+  }
 
-  /// Gives every member the fold of all members' partials.
-  Partial fold(llvm::ArrayRef<Partial> runs);
+  /// Gives every member the fold of the partials at the first `count`
+  /// positions. Those must be set, so no flag has to travel; the others are
+  /// ignored.
+  Partial fold(llvm::ArrayRef<Partial> runs, Val count);
 
   struct Scan {
     /// For each of this thread's partials, the fold of all before it.
     Partials before;
     Partial total;
   };
-  Scan scan(llvm::ArrayRef<Partial> runs);
+  Scan scan(llvm::ArrayRef<Partial> runs, Val count);
 
 private:
+  struct Run {
+    /// The fold of this lane's partial and those of the lanes before it.
+    Partial inclusive;
+    /// The lanes of this subgroup that hold a partial.
+    Val count;
+  };
+
   Partial shuffle(const Partial &partial, mlir::gpu::ShuffleMode mode,
                   Val lane);
-  Partial fromEarlierLane(const Partial &partial, int64_t distance);
-  Partial fromLastLane(const Partial &partial);
-  Partial scanSubgroup(Partial partial);
+  Partial fromEarlierLane(const Run &run, Val distance);
+  Partial fromLastLane(const Run &run);
+  llvm::SmallVector<Run, 4> scanSubgroup(llvm::ArrayRef<Partial> partials,
+                                         Val count);
   Scan scanWorkgroup(const Partial &subgroupTotal);
 
   KernelBuilder &k;
   const Combiner &combine;
-  /// How many members share a subgroup, and this thread's number among them.
-  Val lanes, lane;
+  /// This thread's number among the members in its subgroup.
+  Val lane;
   /// How many subgroups the team spans, and this thread's among them.
   Val subgroups, subgroup;
-  Val lowBit;
+  Val lowBit, laneBits;
   PartialArray exchange;
 };
 

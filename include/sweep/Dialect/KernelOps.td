@@ -116,7 +116,7 @@ def Sweep_PartialLoadOp : Sweep_Op<"partial.load"> {
 }
 
 def Sweep_BroadcastIndexOp : Sweep_Op<"broadcast_index",
-    [Pure, SameVariadicOperandSize]> {
+    [Pure, AttrSizedOperandSegments]> {
   let summary = "One operand's offset at a linear index";
   let description = [{
     Splits `base + delta` into row-major coordinates over `extents`, and gives

@@ -32,6 +32,10 @@ private:
                     b.getUnitAttr());
     kernel->setAttr(NVVM::NVVMDialect::getMaxntidAttrName(),
                     b.getDenseI32ArrayAttr(target.capabilities.groupSize));
+    // Left to itself, ptxas aims at 32 registers, and so spills, or issues a
+    // tile's loads one after another.
+    kernel->setAttr(NVVM::NVVMDialect::getMinctasmAttrName(),
+                    b.getI32IntegerAttr(2));
   }
 
   void populatePrimitives(const LLVMTypeConverter &converter,
