@@ -50,3 +50,58 @@ SUM_OF_EXP = _sum_of(
     ("f32", "f32"),
     ["%d = arith.subf {0}, {1} : f32", "%term = math.exp %d : f32"],
 )
+
+# A tuple with padding. The first of equal values wins, so the order is free.
+ARGMAX = Operator(
+    "argmax",
+    fields=("f64", "i32"),
+    elements=("f64",),
+    map="""
+        %index = sweep.index 1 : index
+        %at = arith.index_cast %index : index to i32
+        sweep.yield %x0, %at : f64, i32
+    """,
+    combine="""
+        %greater = arith.cmpf ogt, %r0, %l0 : f64
+        %equal = arith.cmpf oeq, %r0, %l0 : f64
+        %earlier = arith.cmpi slt, %r1, %l1 : i32
+        %tie = arith.andi %equal, %earlier : i1
+        %right = arith.ori %greater, %tie : i1
+        %value = arith.select %right, %r0, %l0 : f64
+        %at = arith.select %right, %r1, %l1 : i32
+        sweep.yield %value, %at : f64, i32
+    """,
+    commutative=True,
+)
+
+# Composes maps h -> a * h + b, which do not commute. An odd `a` never wraps to
+# zero, so every element and its place show in the result.
+AFFINE = Operator(
+    "affine",
+    fields=("i32", "i32"),
+    map="""
+        %one = arith.constant 1 : i32
+        %odd = arith.ori %x0, %one : i32
+        sweep.yield %odd, %x1 : i32, i32
+    """,
+    combine="""
+        %a = arith.muli %l0, %r0 : i32
+        %carried = arith.muli %l1, %r0 : i32
+        %b = arith.addi %carried, %r1 : i32
+        sweep.yield %a, %b : i32, i32
+    """,
+)
+
+# A sum of positive numbers, which reports a fault if it meets any other.
+POSITIVE_SUM = Operator(
+    "positive_sum",
+    fields=("i64",),
+    combine="""
+        %zero = arith.constant 0 : i64
+        %least = arith.minsi %l0, %r0 : i64
+        %positive = arith.cmpi sgt, %least, %zero : i64
+        cf.assert %positive, "not a positive number"
+        %sum = arith.addi %l0, %r0 : i64
+        sweep.yield %sum : i64
+    """,
+)

@@ -1,0 +1,1 @@
+"""An archive that checks and times Sweep on a machine without LLVM."""

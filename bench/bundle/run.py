@@ -1,0 +1,132 @@
+#!/usr/bin/env python3
+"""Checks and times Sweep with the programs and libraries in this folder."""
+
+import json
+import os
+import shutil
+import time
+from argparse import ArgumentParser, Namespace
+from dataclasses import dataclass
+from math import prod
+from pathlib import Path
+
+from bench.bundle.cases import CASES, FAULTS
+from bench.bundle.checks import Checker
+from bench.device import find_device
+from bench.libraries import Libraries
+from bench.options import add_timing_options, make_bench
+from bench.process import ToolError, exit_with, show_progress
+from bench.report import report
+
+ROOT = Path(__file__).resolve().parent
+SANITIZERS = ("initcheck", "racecheck", "memcheck")
+# The sanitizers come last, because their time is the least certain.
+STEPS = ("correctness", "timings", *SANITIZERS)
+MAX_SANITIZED_ELEMENTS = 1 << 19
+
+
+@dataclass(frozen=True)
+class Steps:
+    """Each step gives its outcome in words, or raises ToolError."""
+
+    options: Namespace
+    checker: Checker
+    build: str
+
+    def run(self, step: str) -> str:
+        if step == "timings":
+            return self._time()
+        path = self.options.output / f"{step}.log"
+        return self._sanitize(step, path) if step in SANITIZERS else self._check(path)
+
+    def _check(self, path: Path) -> str:
+        with path.open("w") as log:
+            failures = self.checker.check(CASES, log)
+            failures += self.checker.check(FAULTS, log, faults=True)
+        return _conclude(failures, len(CASES) + len(FAULTS), path)
+
+    def _sanitize(self, tool: str, path: Path) -> str:
+        if self.checker.device.backend != "cuda":
+            return "skipped, because compute-sanitizer watches only CUDA kernels"
+        sanitizer = shutil.which("compute-sanitizer")
+        if not sanitizer:
+            raise ToolError("compute-sanitizer is not on the PATH")
+        cases = [case for case in CASES if prod(case.shape) <= MAX_SANITIZED_ELEMENTS]
+        wrapper = [sanitizer, "--tool", tool, "--error-exitcode", "99"]
+        with path.open("w") as log:
+            return _conclude(self.checker.check(cases, log, wrapper), len(cases), path)
+
+    def _time(self) -> str:
+        checker = self.checker
+        bench = make_bench(
+            self.options, checker.tools, checker.device, checker.libraries
+        )
+        results = bench.measure(self.options.rows)
+        if not report(results, bench, self.build, self.options.output):
+            raise ToolError("table-a.json has the error of each row that did not run")
+        return f"passed ({len(results)} rows)"
+
+
+def _conclude(failures: int, cases: int, log: Path) -> str:
+    if failures:
+        raise ToolError(f"{failures} of the libraries failed; see {log}")
+    return f"passed ({cases} cases)"
+
+
+def main() -> bool:
+    # By back end, with the bundle's own target first.
+    builds: dict[str, str] = json.loads((ROOT / "builds.json").read_text())
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--device", default=next(iter(builds)), help="(default: %(default)s)"
+    )
+    parser.add_argument(
+        "--steps",
+        nargs="+",
+        choices=STEPS,
+        default=STEPS,
+        metavar="STEP",
+        help="any of %(choices)s (default: all)",
+    )
+    parser.add_argument(
+        "--output",
+        type=Path,
+        default=Path("results"),
+        metavar="DIR",
+        help="for the logs and tables (default: results)",
+    )
+    add_timing_options(parser)
+    options = parser.parse_args()
+
+    # The runtime names libomp without a path.
+    paths = [str(ROOT / "lib"), os.environ.get("LD_LIBRARY_PATH")]
+    os.environ["LD_LIBRARY_PATH"] = os.pathsep.join(filter(None, paths))
+    device = find_device(ROOT / "bin", options.device)
+    if device.backend not in builds:
+        raise ToolError(
+            f"this bundle has libraries only for {' and '.join(builds.values())}"
+        )
+    checker = Checker(
+        ROOT / "bin", device, Libraries(ROOT / "libraries" / device.backend)
+    )
+    steps = Steps(options, checker, builds[device.backend])
+
+    options.output.mkdir(parents=True, exist_ok=True)
+    summary = f"On {device.name} ({device.description}), built for {steps.build}:\n"
+    passed = True
+    for step in options.steps:
+        show_progress(f"== {step}")
+        start = time.monotonic()
+        try:
+            outcome = steps.run(step)
+        except ToolError as error:
+            outcome, passed = f"FAILED: {error}", False
+        summary += f"{step:<12}{time.monotonic() - start:4.0f} s  {outcome}\n"
+        # After each step, so that it survives a time limit.
+        (options.output / "summary.txt").write_text(summary)
+    print(f"\n{summary}", end="")
+    return passed
+
+
+if __name__ == "__main__":
+    exit_with(main)
