@@ -1,7 +1,8 @@
 """A float scan gives the same bits on every call, and on any number of threads."""
 
 # RUN: %compile %S/Inputs/scans.mlir --entry float_sums -o %t.so
-# RUN: %python %s %t.so %device 100 > %t.default
+# A CPU is slow at emulating a GPU, so it makes fewer calls.
+# RUN: %python %s %t.so %device %if opencl && simt %{ 10 %} %else %{ 100 %} > %t.default
 # RUN: env OMP_NUM_THREADS=1 POCL_CPU_MAX_CU_COUNT=1 DPCPP_CPU_NUM_CUS=1 \
 # RUN:   %python %s %t.so %device 1 | cmp %t.default -
 # RUN: %if host || pocl %{ env OMP_NUM_THREADS=5 POCL_CPU_MAX_CU_COUNT=5 \

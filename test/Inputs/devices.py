@@ -82,6 +82,10 @@ def find_opencl(driver, sweep_run):
         features=[*own.features, "simt"],
         schedule_for="cuda:sm_90",
     )
+    if driver == "pocl":
+        # PoCL's default takes about ten times as long to build these kernels.
+        method = os.environ.get("POCL_WORK_GROUP_METHOD", "cbs")
+        nvidia.environment = environment | {"POCL_WORK_GROUP_METHOD": method}
     return [own, nvidia]
 
 
