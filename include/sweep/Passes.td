@@ -67,6 +67,7 @@ def SweepPrintPlan : SweepTargetPass<"sweep-print-plan"> {
     For static shapes and strides this is the kernel, grid and scratch size. For
     dynamic ones it is the kernels that a call chooses from.
   }];
+  let dependentDialects = ["::mlir::memref::MemRefDialect"];
 }
 
 def SweepSelectPartials : Pass<"sweep-select-partials"> {

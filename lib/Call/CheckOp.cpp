@@ -82,7 +82,7 @@ sweep_status OpChecker::checkSize() {
     else if (__builtin_mul_overflow(elements, extents[dim], &elements) ||
              elements > plan::kMaxElements)
       return call.fail(SWEEP_INVALID_ARGUMENT,
-                       "%s spans more than the limit of 2^40 elements", where);
+                       "%s spans more than the limit of 2^38 elements", where);
   }
   if (emptyDim >= 0 && hasOutputs && op.needsElements && !op.isScan)
     return call.fail(SWEEP_INVALID_ARGUMENT,

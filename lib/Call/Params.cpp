@@ -89,7 +89,7 @@ static sweep_status checkLayout(Call &call, int64_t param, int64_t &elements) {
     if (__builtin_mul_overflow(elements, std::max<int64_t>(extent, 1),
                                &elements) ||
         elements > sweep::plan::kMaxElements)
-      return REFUSE("has more than the limit of 2^40 elements");
+      return REFUSE("has more than the limit of 2^38 elements");
   }
   if (empty)
     elements = 0;

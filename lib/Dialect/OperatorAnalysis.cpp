@@ -45,15 +45,12 @@ bool sweep::rounds(Region &region) {
             complex::ImOp, complex::ConstantOp>(op))
       return false;
     StringRef dialect = op->getName().getDialectNamespace();
-    return llvm::is_contained({"math", "complex"}, dialect) ||
-                   llvm::is_contained({"vector.fma", "vector.reduction"},
-                                      op->getName().getStringRef())
-               ? llvm::any_of(op->getResultTypes(),
-                              [](Type type) {
-                                return isa<FloatType, ComplexType>(
-                                    getElementTypeOrSelf(type));
-                              })
-               : false;
+    StringRef name = op->getName().getStringRef();
+    bool computes = dialect == "math" || dialect == "complex" ||
+                    name == "vector.fma" || name == "vector.reduction";
+    return computes && llvm::any_of(op->getResultTypes(), [](Type type) {
+             return isa<FloatType, ComplexType>(getElementTypeOrSelf(type));
+           });
   });
 }
 

@@ -15,6 +15,6 @@ llvm::Expected<std::string> sweep::linkLibrary(llvm::StringRef object,
                  {"-shared", "-Bsymbolic", "--no-undefined", "--eh-frame-hdr",
                   "--gc-sections", "--exclude-libs=ALL", "-rpath=$ORIGIN",
                   "-rpath=" + dir, dir + "/libSweepCall.a", SWEEP_BUILTINS,
-                  dir + "/libsweep_rt.so", "--as-needed", SWEEP_LIBM,
-                  SWEEP_LIBC});
+                  dir + "/libsweep_rt.so", "--as-needed", SWEEP_LIBMVEC,
+                  SWEEP_LIBM, SWEEP_LIBC});
 }

@@ -63,9 +63,13 @@ void sweep::plan::planSimtGrid(const Spec &spec, Traffic traffic, Plan &plan) {
 
   // A split scan reads its input twice, so it must gain more to pay.
   int64_t spare = spec.residentGroups / plan.blocks;
-  int64_t chunks = tiles <= 4 || spare < (spec.isScan ? 4 : 2)
-                       ? 1
-                       : std::min({spare, tiles, kBlockSteps * teamSize});
+  bool splits = tiles > 4 && spare >= (spec.isScan ? 4 : 2);
+  // Registers leave room for two, three or four quarters of the resident
+  // groups. Three times as many make whole waves in each case.
+  if (tiles >= 24 * spare)
+    spare *= 3;
+  int64_t chunks =
+      splits ? std::min({spare, tiles, kBlockSteps * teamSize}) : 1;
   plan.chunkSteps =
       std::min(ceilDiv(tiles, chunks) * tileSteps, kMaxChunkSteps);
   plan.chunks = ceilDiv(tiles * tileSteps, plan.chunkSteps);

@@ -283,6 +283,7 @@ void Operands::storeOperand(int64_t operand, const Tile &tile,
     }
   };
   auto storeWhole = [&] {
+    // The atomic operation that ends a launch orders these with later loads.
     // Stores that bypass the cache pay only if they fill its lines. Along a row
     // successive vectors do; down a column each must be a line by itself.
     int64_t bytes = tile.lanes * getStorageBytes(element);

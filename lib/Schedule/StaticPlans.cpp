@@ -45,7 +45,7 @@ LogicalResult sweep::verifySchedulable(FoldOpInterface op) {
       elements = llvm::SaturatingMultiply<uint64_t>(elements, extent);
   }
   if (elements > plan::kMaxElements)
-    return op.emitOpError("spans more than the limit of 2^40 elements");
+    return op.emitOpError("spans more than the limit of 2^38 elements");
   if (emptyDim && hasOutputs && !op.isScan() && op.getInit().empty() &&
       op.getNeutral().empty())
     return op.emitOpError() << "reduces dimension " << *emptyDim

@@ -9,6 +9,7 @@ sweep_add_mlir_library(SweepTarget
   SOURCES
     Backend.cpp
     CUDA/CudaBackend.cpp
+    CpuMath.cpp
     Host/HostBackend.cpp
     LowerToLLVM.cpp
     OpenCL/OpenCLBackend.cpp

@@ -33,6 +33,11 @@ static Capabilities describeGpu(int64_t subgroupSize, int64_t residentGroups,
           .workgroupBytes = workgroupBytes};
 }
 
+int64_t Target::getRegisterBytes() const {
+  bool wide = is_contained(features, "+avx2") && is_contained(features, "+fma");
+  return is_contained(features, "+avx512bw") ? 64 : wide ? 32 : 16;
+}
+
 static Expected<Target> parseHost(StringRef cpu) {
   Target target{Target::Backend::Host, cpu.str(), {}, {}, 8};
   if (cpu.empty()) {
@@ -52,9 +57,7 @@ static Expected<Target> parseHost(StringRef cpu) {
                              "'; expected a name that clang takes for -march, "
                              "such as x86-64-v3");
   }
-  int64_t bytes = is_contained(target.features, "+avx512bw") ? 64
-                  : is_contained(target.features, "+avx2")   ? 32
-                                                             : 16;
+  int64_t bytes = target.getRegisterBytes();
   target.capabilities = describeCpu(bytes, bytes);
   return target;
 }

@@ -19,7 +19,7 @@ func.func @empty(%x: memref<3x0xf32>, %out: memref<3xf32>) {
 // -----
 
 func.func @too_large(%x: memref<1099511627777xi8>, %out: memref<i8>) {
-  // expected-error @below {{spans more than the limit of 2^40 elements}}
+  // expected-error @below {{spans more than the limit of 2^38 elements}}
   sweep.reduce ins(%x : memref<1099511627777xi8>) outs(%out : memref<i8>) dims = [0]
     combine (%l: i8, %r: i8) { sweep.yield %l : i8 }
   return

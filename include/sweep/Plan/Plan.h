@@ -21,7 +21,7 @@ namespace sweep::plan {
 
 /// The most points in an iteration space. It keeps every grid within 31 bits,
 /// and the blocks of a split fold within kMaxSplitBlocks.
-constexpr int64_t kMaxElements = int64_t{1} << 40;
+constexpr int64_t kMaxElements = int64_t{1} << 38;
 
 /// A fold split into chunks needs one control word for each block of slices.
 constexpr int64_t kMaxSplitBlocks = 2048;

@@ -42,6 +42,9 @@ struct Target {
   /// With its chip, such as "host:znver4".
   std::string getName() const;
 
+  /// The size of the host's vector registers, whoever's schedules it runs.
+  int64_t getRegisterBytes() const;
+
   Backend backend;
   std::string chip;
   /// The host's instruction set, as LLVM's "+avx2" and "-avx512f".

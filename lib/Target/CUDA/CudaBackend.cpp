@@ -9,6 +9,8 @@
 
 #include "mlir/Conversion/GPUToNVVM/GPUToNVVMPass.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Linker/Linker.h"
@@ -89,16 +91,33 @@ static llvm::Error linkLibdevice(llvm::Module &module) {
   return llvm::Error::success();
 }
 
+/// libdevice asks whether to divide and take roots exactly, and LLVM says no.
+static void choosePreciseMath(llvm::Module &module) {
+  llvm::Function *reflect = module.getFunction("__nvvm_reflect");
+  if (!reflect)
+    return;
+  for (llvm::User *user : llvm::make_early_inc_range(reflect->users())) {
+    auto *call = cast<llvm::CallInst>(user);
+    StringRef question;
+    llvm::getConstantStringInfo(call->getArgOperand(0)->stripPointerCasts(),
+                                question);
+    if (!question.starts_with("__CUDA_PREC_"))
+      continue;
+    call->replaceAllUsesWith(llvm::ConstantInt::get(call->getType(), 1));
+    call->eraseFromParent();
+  }
+}
+
 llvm::Error CudaBackend::optimize(llvm::Module &module) const {
   auto machine = createMachine();
   if (!machine)
     return machine.takeError();
   module.setTargetTriple((*machine)->getTargetTriple());
   module.setDataLayout((*machine)->createDataLayout());
-  // Without this, libdevice's square root is approximate.
-  module.addModuleFlag(llvm::Module::Override, "nvvm-reflect-prec-sqrt", 1U);
+
   if (llvm::Error error = linkLibdevice(module))
     return error;
+  choosePreciseMath(module);
   optimizeFor(**machine, module);
   return llvm::Error::success();
 }

@@ -5,10 +5,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "../Backends.h"
+#include "../CpuMath.h"
 #include "../Legalize/EmulateFloats.h"
 #include "sweep/Target/CodeGen.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/LLVMIR/FunctionCallUtils.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 
@@ -30,8 +33,20 @@ private:
 };
 } // namespace
 
+/// A kernel's only scf.while waits for another workgroup, whose thread may need
+/// this very core.
+static void yieldWhileWaiting(LLVM::LLVMFuncOp kernel) {
+  kernel.walk([&](scf::WhileOp wait) {
+    OpBuilder b(kernel.getContext());
+    LLVM::LLVMFuncOp yield = *LLVM::lookupOrCreateFn(
+        b, kernel->getParentOp(), "sched_yield", {}, b.getI32Type());
+    b.setInsertionPointToStart(wait.getAfterBody());
+    LLVM::CallOp::create(b, wait.getLoc(), yield, ValueRange());
+  });
+}
+
 /// Makes the kernel a `sweep_host_kernel`, whose workgroup is one call.
-void HostBackend::declareKernel(LLVM::LLVMFuncOp kernel) const {
+static void passArgumentsInMemory(LLVM::LLVMFuncOp kernel) {
   Block &entry = kernel.front();
   ImplicitLocOpBuilder b(kernel.getLoc(), &entry, entry.begin());
   auto pointerType = b.getType<LLVM::LLVMPointerType>();
@@ -67,6 +82,13 @@ void HostBackend::declareKernel(LLVM::LLVMFuncOp kernel) const {
       address.erase();
     });
   }
+}
+
+void HostBackend::declareKernel(LLVM::LLVMFuncOp kernel) const {
+  passArgumentsInMemory(kernel);
+  yieldWhileWaiting(kernel);
+  expandExtrema(kernel);
+  callVectorMath(kernel, target.getRegisterBytes());
 }
 
 llvm::Error HostBackend::optimize(llvm::Module &module) const {

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "../Backends.h"
+#include "../CpuMath.h"
 #include "sweep/Support/Emitter.h"
 #include "sweep/Target/SPIRV/Emit.h"
 
@@ -50,6 +51,8 @@ void OpenCLBackend::declareKernel(LLVM::LLVMFuncOp kernel) const {
       ArrayRef<int32_t>{static_cast<int32_t>(machine.groupSize), 1, 1});
   if (machine.isSimt())
     kernel.setIntelReqdSubGroupSize(machine.subgroupSize);
+  else
+    expandExtrema(kernel);
 
   // PoCL has no relative shuffle.
   kernel.walk([&](gpu::ShuffleOp shuffle) {
