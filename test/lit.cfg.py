@@ -24,7 +24,10 @@ for name in ["CUDA_PATH", "CUDA_VISIBLE_DEVICES", "POCL_CACHE_DIR", "XDG_CACHE_H
     if name in os.environ:
         config.environment[name] = os.environ[name]
 
+# Intel's runtime ignores its own thread limits, but can be held to one core.
+one_core = f"taskset --cpu-list {min(os.sched_getaffinity(0))}"
 config.substitutions += [
+    ("%one_thread", f"env OMP_NUM_THREADS=1 POCL_CPU_MAX_CU_COUNT=1 {one_core}"),
     ("%python", config.python),
     ("%plugin", os.path.join(config.sweep_lib, "SweepMLIRPlugin.so")),
     ("%cc", config.cc),

@@ -4,12 +4,11 @@
 // UNSUPPORTED: cuda
 
 // RUN: %compile %s --with-reference -o %t.so
-// DEFINE: %{alone} = env OMP_NUM_THREADS=1 POCL_CPU_MAX_CU_COUNT=1 DPCPP_CPU_NUM_CUS=1
 
-// RUN: %{alone} %run %t.so --check --input 1x3000008=1 | FileCheck %s --check-prefix=ROW
+// RUN: %one_thread %run %t.so --check --input 1x3000008=1 | FileCheck %s --check-prefix=ROW
 // ROW: 1, 2, 3, ..., 3000006, 3000007, 3000008]
 
-// RUN: %{alone} %run %t.so --check --input 3x300008 --layout 0=0:1,3
+// RUN: %one_thread %run %t.so --check --input 3x300008 --layout 0=0:1,3
 
 func.func @sums(%x: memref<?x?xi32, strided<[?, ?]>>) {
   sweep.scan ins(%x : memref<?x?xi32, strided<[?, ?]>>)

@@ -3,8 +3,7 @@
 # RUN: %compile %S/Inputs/scans.mlir --entry float_sums -o %t.so
 # A CPU is slow at emulating a GPU, so it makes fewer calls.
 # RUN: %python %s %t.so %device %if opencl && simt %{ 10 %} %else %{ 100 %} > %t.default
-# RUN: env OMP_NUM_THREADS=1 POCL_CPU_MAX_CU_COUNT=1 DPCPP_CPU_NUM_CUS=1 \
-# RUN:   %python %s %t.so %device 1 | cmp %t.default -
+# RUN: %one_thread %python %s %t.so %device 1 | cmp %t.default -
 # RUN: %if host || pocl %{ env OMP_NUM_THREADS=5 POCL_CPU_MAX_CU_COUNT=5 \
 # RUN:   %python %s %t.so %device 2 | cmp %t.default - %}
 

@@ -6,9 +6,10 @@
 ; ASM-DAG: OpExecutionMode %offsets LocalSize 64 1 1
 ; ASM-DAG: OpExecutionMode %offsets SubgroupSize 32
 ; ASM-DAG: OpExecutionMode %offsets ContractionOff
-; ASM-DAG: OpDecorate %scratch Alignment 16
+; ASM-DAG: OpDecorate %workgroup_memory_shared Alignment 16
 
-; CHECK: @scratch = {{.*}}addrspace(3) global [32 x i8] undef, align 16
+; PoCL gives each workgroup its own copy only if the name starts with the kernel's.
+; CHECK: @workgroup_memory.shared = {{.*}}addrspace(3) global [32 x i8] undef, align 16
 @scratch = internal addrspace(3) global [16 x bfloat] undef, align 16
 
 ; CHECK-LABEL: @offsets(
