@@ -1,6 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
 project(Sweep VERSION 0.1.0 LANGUAGES C CXX)
 
+# Compiled libraries carry the planner, and the benchmark its floor.
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)

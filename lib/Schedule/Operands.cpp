@@ -167,6 +167,21 @@ static Val hasAllLanes(Emitter &emitter, const Tile &tile) {
   return tile.laneCount >= tile.lanes;
 }
 
+/// A CPU stops issuing loads once its window fills with an operator's work.
+void Operands::prefetch(Value vector, int64_t vectorBytes, int64_t point) {
+  constexpr int64_t kLineBytes = 64;
+  bool alongRow = laneAxis == Axis::Folded;
+  if (fold.capabilities.isSimt() ||
+      (alongRow && point * vectorBytes % kLineBytes != 0))
+    return;
+  // Columns read several rows at once, so each needs less of a lead.
+  int64_t ahead = alongRow ? 4096 : 1024;
+  for (int64_t line = 0; line < vectorBytes; line += kLineBytes)
+    k.emit<LLVM::Prefetch>(
+        k.offsetPointer(vector, k.i64(direction * ahead + line)), /*rw=*/0,
+        /*hint=*/3, /*cache=*/1);
+}
+
 /// Masked accesses move integers, which no target needs to emulate.
 static Type getMaskedType(Emitter &emitter, Type element, int64_t lanes) {
   return getLaneType(emitter.getIntegerType(8 * getStorageBytes(element)),
@@ -200,9 +215,10 @@ Values Operands::loadOperand(int64_t operand, const Tile &tile) {
   };
   auto loadVector = [&](const Cursor &at) {
     Access access = {getAlignment(element, tile.lanes), invariant};
-    return orient(
-        loadValue(k, getPointer(operand, at, tile.lanes), type, access),
-        tile.lanes);
+    Value pointer = getPointer(operand, at, tile.lanes);
+    if (fold.operands[operand].role == Role::Input)
+      prefetch(pointer, getStorageBytes(type), &at - tile.cursors.begin());
+    return orient(loadValue(k, pointer, type, access), tile.lanes);
   };
   auto loadMasked = [&](const Cursor &at) {
     Type bits = getMaskedType(k, element, tile.lanes);

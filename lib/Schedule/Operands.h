@@ -73,6 +73,7 @@ private:
   int64_t getAlignment(mlir::Type element, int64_t lanes) const;
   mlir::Value orient(mlir::Value vector, int64_t lanes);
   mlir::Value getMask(const Tile &tile);
+  void prefetch(mlir::Value vector, int64_t vectorBytes, int64_t point);
   Values loadOperand(int64_t operand, const Tile &tile);
   mlir::Value getIndex(int64_t operand, const Cursor &at, int64_t lanes);
   void storeOperand(int64_t operand, const Tile &tile, mlir::ValueRange values);

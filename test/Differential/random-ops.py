@@ -87,7 +87,9 @@ class Case:
         self.inputs = [operand(shape, t, draw) for t in program.inputs]
         if program.offset_rank is not None:
             own = extruded(shape[program.rank - program.offset_rank :])
-            self.inputs.append(operand(own, inputs[0], lambda r, s: r.integers(0, 3, s)))
+            self.inputs.append(
+                operand(own, inputs[0], lambda r, s: r.integers(0, 3, s))
+            )
         self.outputs = [operand(shape if program.scan else kept, t) for t in outputs]
         if program.scan and rng.random() < 0.2:
             self.outputs[0] = self.inputs[0]
@@ -108,14 +110,16 @@ class Case:
             self.shape, [x[3] for x in self.inputs], [x[3] for x in self.inits]
         )
         before = [base.copy() for base, *_ in self.operands]
-        for (_, view, element, _), values in zip(self.outputs, results):
+        for (_, view, element, _), values in zip(self.outputs, results, strict=True):
             view[...] = to_storage(values, element)
         expected = [base.tobytes() for base, *_ in self.operands]
-        for (base, *_), saved in zip(self.operands, before):
+        for (base, *_), saved in zip(self.operands, before, strict=True):
             base[...] = saved
 
         context.call(entry, [(b, v, dlpack_code(t)) for b, v, t, _ in self.operands])
-        for number, ((base, *_), wanted) in enumerate(zip(self.operands, expected)):
+        for number, ((base, *_), wanted) in enumerate(
+            zip(self.operands, expected, strict=True)
+        ):
             if base.tobytes() != wanted:
                 raise RuntimeError(f"argument {number} differs from NumPy")
 

@@ -106,6 +106,8 @@ static Error resolveCall(CallBase &call) {
 /// clang would name it. Any other is silently shared among them.
 static void nameWorkgroupVariables(Function &kernel) {
   for (GlobalVariable &global : kernel.getParent()->globals()) {
+    if (global.getAddressSpace() != Workgroup)
+      continue;
     SmallVector<User *> users(global.users());
     while (!users.empty()) {
       User *user = users.pop_back_val();

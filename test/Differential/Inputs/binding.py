@@ -1,38 +1,38 @@
 """Calls a compiled library through its C ABI, on NumPy views."""
 
-import ctypes as C
+import ctypes as c
 
 import numpy as np
 
 
-class Device(C.Structure):
-    _fields_ = [("type", C.c_int32), ("id", C.c_int32)]
+class Device(c.Structure):
+    _fields_ = [("type", c.c_int32), ("id", c.c_int32)]
 
 
-class DataType(C.Structure):
-    _fields_ = [("code", C.c_uint8), ("bits", C.c_uint8), ("lanes", C.c_uint16)]
+class DataType(c.Structure):
+    _fields_ = [("code", c.c_uint8), ("bits", c.c_uint8), ("lanes", c.c_uint16)]
 
 
-class Tensor(C.Structure):
+class Tensor(c.Structure):
     _fields_ = [
-        ("data", C.c_void_p),
+        ("data", c.c_void_p),
         ("device", Device),
-        ("ndim", C.c_int32),
+        ("ndim", c.c_int32),
         ("dtype", DataType),
-        ("shape", C.POINTER(C.c_int64)),
-        ("strides", C.POINTER(C.c_int64)),
-        ("byte_offset", C.c_uint64),
+        ("shape", c.POINTER(c.c_int64)),
+        ("strides", c.POINTER(c.c_int64)),
+        ("byte_offset", c.c_uint64),
     ]
 
 
 class Context:
     def __init__(self, library_dir, device):
-        self.runtime = C.CDLL(f"{library_dir}/libsweep_rt.so")
-        self.runtime.sweep_last_error.restype = C.c_char_p
+        self.runtime = c.CDLL(f"{library_dir}/libsweep_rt.so")
+        self.runtime.sweep_last_error.restype = c.c_char_p
         self.runtime.sweep_context_device.restype = Device
-        self.handle = C.c_void_p()
+        self.handle = c.c_void_p()
         self.check(
-            self.runtime.sweep_context_create(device.encode(), C.byref(self.handle))
+            self.runtime.sweep_context_create(device.encode(), c.byref(self.handle))
         )
         self.device = self.runtime.sweep_context_device(self.handle)
 
@@ -41,25 +41,25 @@ class Context:
             raise RuntimeError(self.runtime.sweep_last_error().decode())
 
     def copy(self, function, buffer, array):
-        address, size = C.c_void_p(array.ctypes.data), C.c_size_t(array.nbytes)
-        self.check(function(self.handle, buffer, C.c_size_t(0), address, size))
+        address, size = c.c_void_p(array.ctypes.data), c.c_size_t(array.nbytes)
+        self.check(function(self.handle, buffer, c.c_size_t(0), address, size))
 
     def call(self, entry, operands):
         """Each operand is (allocation, view of it, DLPack type code).
 
         Whole allocations go to the device and come back, so a stray write shows.
         """
-        allocations = {id(base): (base, C.c_void_p()) for base, _, _ in operands}
+        allocations = {id(base): (base, c.c_void_p()) for base, _, _ in operands}
         for base, buffer in allocations.values():
-            size = C.c_size_t(base.nbytes)
+            size = c.c_size_t(base.nbytes)
             self.check(
-                self.runtime.sweep_buffer_alloc(self.handle, size, C.byref(buffer))
+                self.runtime.sweep_buffer_alloc(self.handle, size, c.byref(buffer))
             )
             self.copy(self.runtime.sweep_buffer_write, buffer, base)
 
         tensors = []
         for base, view, code in operands:
-            words = C.c_int64 * view.ndim
+            words = c.c_int64 * view.ndim
             tensor = Tensor(
                 allocations[id(base)][1],
                 self.device,
@@ -69,7 +69,7 @@ class Context:
                 words(*(np.array(view.strides, np.int64) // view.itemsize)),
                 view.ctypes.data - base.ctypes.data if view.size else 0,
             )
-            tensors.append(C.byref(tensor))
+            tensors.append(c.byref(tensor))
         self.check(entry(self.handle, *tensors))
         self.check(self.runtime.sweep_context_check(self.handle))
 

@@ -110,7 +110,7 @@ def first_argmax(t):
             }} else {{
               scf.yield %l0, %l1 : {t}, index
             }}""",
-        lambda a, b: [np.where(b[0] > a[0], y, x) for x, y in zip(a, b)],
+        lambda a, b: [np.where(b[0] > a[0], y, x) for x, y in zip(a, b, strict=True)],
         maximum(t).draw,
         indexed=True,
     )

@@ -73,7 +73,7 @@ class Program:
 
         def scalars(clause, values):
             own = [f"%{clause}{i}" for i in range(len(fields))]
-            for name, value, t in zip(own, values, fields):
+            for name, value, t in zip(own, values, fields, strict=True):
                 constants.append(f"{name} = arith.constant {literal(value, t)}")
             clauses.append(f"{clause}({group(own, fields)})")
 
@@ -88,8 +88,9 @@ class Program:
         dims = f"dim = {self.dims[0]}" if self.scan else f"dims = {self.dims}"
         results = [f"%c{i}" for i in range(len(fields))]
         return "\n".join(
-            [f"func.func @f({arguments('a', types)}) {{", *constants]
-            + [
+            [
+                f"func.func @f({arguments('a', types)}) {{",
+                *constants,
                 f"sweep.{op} ins({group(names[ins], types[ins])})",
                 f"outs({group(names[outs], types[outs])}) {dims} {' '.join(clauses)}",
                 self.map_region(inputs),
@@ -130,7 +131,10 @@ class Program:
             merged = operator.combine(
                 [x[:-step] for x in items], [x[step:] for x in items]
             )
-            items = [np.concatenate([x[:step], y]) for x, y in zip(items, merged)]
+            items = [
+                np.concatenate([x[:step], y])
+                for x, y in zip(items, merged, strict=True)
+            ]
             step *= 2
 
         if not self.scan:
