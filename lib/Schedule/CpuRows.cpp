@@ -40,7 +40,8 @@ private:
   using RunStep = function_ref<Partial(const Run &, Prefix)>;
   using TileStep = function_ref<Partial(const Tile &, Prefix)>;
 
-  Partial walkRuns(const Cursor &row, const Prefix &start, RunStep step);
+  Partial walkRuns(const Cursor &row, const Combiner &with, const Prefix &start,
+                   RunStep step);
   Partial walkVectors(const Run &run, const Combiner &with, Prefix prefix,
                       TileStep step);
   Partial walkTail(const Run &run, const Prefix &prefix, TileStep step);
@@ -56,15 +57,15 @@ private:
 };
 } // namespace
 
-Partial CpuRows::walkRuns(const Cursor &row, const Prefix &start,
-                          RunStep step) {
+Partial CpuRows::walkRuns(const Cursor &row, const Combiner &with,
+                          const Prefix &start, RunStep step) {
   Val length = k.plan(&plan::Plan::runLength), first = device.firstStep;
   auto body = [&](Val run, const Prefix &prefix) {
     return step({operands.atStep(row, first, run, length),
                  operands.getStepLength(Axis::Folded, first, run, length)},
                 prefix);
   };
-  return combine.walk(k.i32(0), device.numSteps, k.i32(1), start, body);
+  return with.walk(k.i32(0), device.numSteps, k.i32(1), start, body);
 }
 
 Partial CpuRows::walkVectors(const Run &run, const Combiner &with,
@@ -96,18 +97,29 @@ Partial CpuRows::foldChunk(const Cursor &row) {
   auto foldInOrder = [&](const Tile &tile, const Prefix &prefix) {
     return combine(prefix.local, foldLanes(k, operands.load(tile), tile.lanes));
   };
+  if (!k.fold.spec.commutative || lanes == 1)
+    return walkRuns(row, combine, {}, [&](const Run &run, Prefix prefix) {
+      prefix.local = walkVectors(run, combine, prefix, foldInOrder);
+      return walkTail(run, prefix, foldInOrder);
+    });
+
+  // Lanes stay apart for the whole chunk, and the runs' tails come afterwards.
   auto foldByLane = [&](const Tile &tile, const Prefix &prefix) {
     return combineLanes(prefix.local, combineLanes.fold(operands.load(tile)));
   };
-  return walkRuns(row, {}, [&](const Run &run, Prefix prefix) {
-    if (k.fold.spec.commutative) {
-      Partial byLane = walkVectors(run, combineLanes, {}, foldByLane);
-      prefix.local = combine(prefix.local, foldLanes(k, byLane, lanes));
-    } else {
-      prefix.local = walkVectors(run, combine, prefix, foldInOrder);
-    }
-    return walkTail(run, prefix, foldInOrder);
-  });
+  Partial byLane = walkRuns(
+      row, combineLanes, {}, [&](const Run &run, const Prefix &prefix) {
+        return walkVectors(run, combineLanes, prefix, foldByLane);
+      });
+  Partial total = foldLanes(k, byLane, lanes);
+  auto addTails = [&] {
+    return combine(total, walkRuns(row, combine, {},
+                                   [&](const Run &run, const Prefix &prefix) {
+                                     return walkTail(run, prefix, foldInOrder);
+                                   }));
+  };
+  return combine.branch((k.extent(Axis::Folded, 0) & (lanes - 1)) > 0, addTails,
+                        [&] { return total; });
 }
 
 void CpuRows::reduceRow(const Cursor &row) {
@@ -142,14 +154,15 @@ void CpuRows::scanRow(const Cursor &row) {
     operands.store(tile, scanLanes(k, prefix, operands.load(tile), tile.lanes));
     return prefix.local;
   };
-  walkRuns(row, combine.startScan(carry), [&](const Run &run, Prefix prefix) {
-    Prefix wide = {splatLanes(k, *prefix.base, lanes),
-                   splatLanes(k, prefix.local, lanes)};
-    prefix.local = walkVectors(run, combineLanes, wide, scanTile);
-    if (lanes > 1)
-      prefix.local = extractLane(k, prefix.local, 0);
-    return walkTail(run, prefix, scanTile);
-  });
+  walkRuns(row, combine, combine.startScan(carry),
+           [&](const Run &run, Prefix prefix) {
+             Prefix wide = {splatLanes(k, *prefix.base, lanes),
+                            splatLanes(k, prefix.local, lanes)};
+             prefix.local = walkVectors(run, combineLanes, wide, scanTile);
+             if (lanes > 1)
+               prefix.local = extractLane(k, prefix.local, 0);
+             return walkTail(run, prefix, scanTile);
+           });
 }
 
 void sweep::emitCpuRows(KernelBuilder &k) { CpuRows(k).emit(); }
