@@ -80,10 +80,46 @@ static LogicalResult dropUnusedResults(FoldOpInterface op,
   return success();
 }
 
-LogicalResult ReduceOp::canonicalize(ReduceOp op, PatternRewriter &rewriter) {
-  return dropUnusedResults(op, rewriter);
+static LogicalResult foldTensorCasts(FoldOpInterface op,
+                                     PatternRewriter &rewriter) {
+  if (!tensor::hasFoldableTensorCastOperand(op))
+    return failure();
+  SmallVector<Type> types(op->getResultTypes());
+  Operation *copy = rewriter.clone(*op);
+  rewriter.startOpModification(copy);
+  copy->setOperands(tensor::getUpdatedOperandsAfterCastOpFolding(
+      cast<DestinationStyleOpInterface>(*op), types));
+  SmallVector<Value> results;
+  for (auto [result, type] : llvm::zip_equal(copy->getResults(), types)) {
+    Type old = result.getType();
+    result.setType(type);
+    results.push_back(
+        rewriter.createOrFold<tensor::CastOp>(op.getLoc(), old, result));
+  }
+  rewriter.finalizeOpModification(copy);
+  rewriter.replaceOp(op, results);
+  return success();
 }
 
-LogicalResult ScanOp::canonicalize(ScanOp op, PatternRewriter &rewriter) {
-  return dropUnusedResults(op, rewriter);
+template <typename OpTy>
+static void addFoldPatterns(RewritePatternSet &patterns) {
+  patterns.add(+[](OpTy op, PatternRewriter &rewriter) {
+    return dropUnusedResults(op, rewriter);
+  });
+  // Must win over the tensor dialect's own, which crashes on an absent region.
+  patterns.add(
+      +[](OpTy op, PatternRewriter &rewriter) {
+        return foldTensorCasts(op, rewriter);
+      },
+      /*benefit=*/2);
+}
+
+void ReduceOp::getCanonicalizationPatterns(RewritePatternSet &results,
+                                           MLIRContext *) {
+  addFoldPatterns<ReduceOp>(results);
+}
+
+void ScanOp::getCanonicalizationPatterns(RewritePatternSet &results,
+                                         MLIRContext *) {
+  addFoldPatterns<ScanOp>(results);
 }

@@ -14,6 +14,8 @@
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/Matchers.h"
+#include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
 using namespace sweep;
@@ -240,9 +242,21 @@ static LogicalResult verifyIndices(FoldOpInterface op) {
   return failure(result.wasInterrupted());
 }
 
+/// A kernel receives them as arguments, unless they are constants.
+static LogicalResult verifyCaptures(FoldOpInterface op) {
+  SetVector<Value> captures;
+  getUsedValuesDefinedAbove(op->getRegions(), captures);
+  for (Value value : captures)
+    if (!isElementType(value.getType()) && !matchPattern(value, m_Constant()))
+      return op.emitOpError() << "uses a value of " << value.getType()
+                              << " from outside; expected " << kElementTypes;
+  return success();
+}
+
 static LogicalResult verifyFold(FoldOpInterface op) {
-  for (auto step : {verifyOperands, verifyPartial, verifyIndexingMaps,
-                    verifyDims, verifyRanks, verifyExtents, verifyIndices})
+  for (auto step :
+       {verifyOperands, verifyPartial, verifyIndexingMaps, verifyDims,
+        verifyRanks, verifyExtents, verifyIndices, verifyCaptures})
     if (failed(step(op)))
       return failure();
   return success();

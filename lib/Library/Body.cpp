@@ -85,6 +85,9 @@ static LogicalResult verifyHostCode(func::FuncOp function) {
   auto check = [](Operation *op) -> WalkResult {
     if (isa<FoldOpInterface>(op))
       return WalkResult::skip();
+    if (llvm::any_of(op->getResultTypes(), llvm::IsaPred<UnrankedMemRefType>))
+      return op->emitOpError(
+          "gives an unranked memref, which is not supported");
     if (auto alloc = dyn_cast<memref::AllocOp>(op)) {
       MemRefType type = alloc.getType();
       if (type.getLayout().isIdentity() && !type.getMemorySpace() &&

@@ -12,6 +12,7 @@
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Interfaces/RuntimeVerifiableOpInterface.h"
 
 using namespace mlir;
 using namespace sweep;
@@ -77,7 +78,21 @@ static void insertCheck(FoldOpInterface op) {
   e.emit<cf::AssertOp>(e.wrap(passed.front()) > 0, "");
 }
 
-void sweep::insertChecks(func::FuncOp body) { body.walk(insertCheck); }
+void sweep::insertChecks(func::FuncOp body) {
+  SmallVector<RuntimeVerifiableOpInterface> views;
+  body.walk([&](Operation *op) {
+    if (isa<memref::CastOp, memref::ExpandShapeOp, memref::SubViewOp>(op))
+      views.push_back(cast<RuntimeVerifiableOpInterface>(op));
+  });
+  for (RuntimeVerifiableOpInterface view : views) {
+    OpBuilder builder(view);
+    view.generateRuntimeVerification(
+        builder, view.getLoc(), [](Operation *op, StringRef problem) {
+          return describeLocation(op) + ": " + problem.str();
+        });
+  }
+  body.walk(insertCheck);
+}
 
 void sweep::addReference(func::FuncOp body, Entry &entry) {
   auto reference = cast<func::FuncOp>(OpBuilder(body).clone(*body));

@@ -10,7 +10,7 @@
 #include "sweep/Dialect/ElementTypes.h"
 
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Support/DynamicLibrary.h"
 #include "llvm/Support/Path.h"
 
 using namespace mlir;
@@ -31,26 +31,23 @@ MemRefType Param::getMemRefType() const {
 /// Whether C, C++, their library or ours has a use for `name` already.
 static bool isReserved(StringRef name) {
   static constexpr StringLiteral kWords =
-      " aligned_alloc alignas alignof and and_eq asm auto bitand bitor bool "
-      "break "
-      "case catch char class compl concept const constexpr continue decltype "
-      "default delete do double else enum explicit export extern false float "
-      "for "
-      "friend goto if index inline int long main mutable namespace new "
-      "noexcept "
-      "not not_eq nullptr operator or or_eq private protected public register "
-      "requires restrict return sched_yield select short signed size_t sizeof "
-      "static "
-      "struct "
-      "switch template this throw true try typedef typeid typename typeof "
-      "union "
-      "unsigned using virtual void volatile while xor xor_eq ";
-  static const llvm::TargetLibraryInfoImpl kLibrary(
-      llvm::Triple("x86_64-unknown-linux-gnu"));
-  llvm::LibFunc function;
+      " NULL alignas alignof and and_eq asm assert auto bitand bitor bool "
+      "break case catch char class compl concept const constexpr continue "
+      "decltype default delete do double else enum explicit export extern "
+      "false float for friend goto if inline int long main mutable namespace "
+      "new noexcept not not_eq nullptr operator or or_eq private protected "
+      "public register requires restrict return short signed sizeof static "
+      "struct switch template this throw true try typedef typeid typename "
+      "typeof union unsigned using virtual void volatile while xor xor_eq ";
+  // libm's handle finds libc's symbols too.
+  static auto cLibrary =
+      llvm::sys::DynamicLibrary::getPermanentLibrary("libm.so.6");
+  auto startsWith = [&](StringRef prefix) { return name.starts_with(prefix); };
   return kWords.contains((" " + name + " ").str()) ||
-         kLibrary.getLibFunc(name, function) || name.starts_with("sweep_") ||
-         name.starts_with("_");
+         cLibrary.getAddressOfSymbol(name.str().c_str()) ||
+         name.ends_with("_t") ||
+         llvm::any_of(std::array{"_", "sweep_", "SWEEP_", "DL", "kDL"},
+                      startsWith);
 }
 
 static std::string makeSymbol(StringRef name) {

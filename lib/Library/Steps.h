@@ -36,7 +36,8 @@ inline mlir::Value getCall(mlir::OpBuilder &builder) {
 /// Adds a copy of `body` that runs the serial reference.
 void addReference(mlir::func::FuncOp body, Entry &entry);
 
-/// Has each fold check its operands' extents and overlap.
+/// Has each fold check its operands' extents and overlap, and each view its
+/// bounds.
 void insertChecks(mlir::func::FuncOp body);
 
 /// Moves allocations into the workspace, and globals into the library.

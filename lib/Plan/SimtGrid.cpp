@@ -53,7 +53,7 @@ void sweep::plan::planSimtGrid(const Spec &spec, Traffic traffic, Plan &plan) {
   // The elements after a row's last whole vector are not a step.
   if (plan.kernel == Kernel::Rows)
     plan.folded.count = plan.folded.steps = plan.folded.extents[0] / tile.lanes;
-  placeTeam(spec, tile, traffic.alongFolded, plan);
+  placeTeam(spec, tile, traffic.alongFolded || tile.compactTeams, plan);
 
   int64_t teamSize = int64_t{1} << (plan.teamHigh - plan.teamLow);
   int64_t tileSteps = teamSize * tile.unroll;

@@ -73,7 +73,8 @@ Partial CpuColumns::walkRun(const Tile &top, Val rows, Prefix prefix) {
            llvm::from_range, ArrayRef<int64_t>{k.tile.unroll, 1})) {
     Val end = rows & -count;
     auto step = [&](Val row, Prefix current) {
-      Tile tile = operands.getTile(top.cursors.front(), row, count, 1, lanes);
+      Cursor first = operands.advance(top.cursors.front(), Axis::Folded, row);
+      Tile tile = operands.getTile(first, count, k.i64(1), lanes);
       tile.laneCount = top.laneCount;
       Partials items = operands.load(tile);
       if (!current.base)

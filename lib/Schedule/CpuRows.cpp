@@ -77,7 +77,7 @@ Partial CpuRows::walkVectors(const Run &run, const Combiner &with,
     prefix.local = with.repeat(
         begin, end, vectors * lanes, prefix,
         [&](Val at, const Prefix &current) {
-          return step(operands.getTile(run.start, at, vectors, lanes, lanes),
+          return step(operands.getRowTile(run.start, at, vectors, lanes),
                       current);
         });
     begin = end;
@@ -88,7 +88,7 @@ Partial CpuRows::walkVectors(const Run &run, const Combiner &with,
 Partial CpuRows::walkTail(const Run &run, const Prefix &prefix, TileStep step) {
   return combine.repeat(run.length & -lanes, run.length, 1, prefix,
                         [&](Val at, const Prefix &current) {
-                          return step(operands.getTile(run.start, at, 1, 1, 1),
+                          return step(operands.getRowTile(run.start, at, 1, 1),
                                       current);
                         });
 }

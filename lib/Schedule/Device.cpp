@@ -54,7 +54,10 @@ Device::Device(KernelBuilder &k, const Combiner &combine, Val slots,
 /// The last of `count` tickets leaves the word zero for the next launch.
 Val Device::drawTicket(Val word, Val count) {
   return k.computeOnce([&] {
-    Val ticket = k.fetchAdd(word, 1, AtomicOrdering::acq_rel);
+    // Some back ends drop an ordering that is given on the atomic itself.
+    k.fence(AtomicOrdering::release);
+    Val ticket = k.increment(word);
+    k.fence(AtomicOrdering::acquire);
     k.ifThen(ticket.equals(count - 1), [&] { k.storeRelease(word, k.i32(0)); });
     return ticket;
   });

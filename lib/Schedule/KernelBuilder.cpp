@@ -201,10 +201,10 @@ Value KernelBuilder::controlWord(Val word) {
   return offsetPointer(control, word.toI64() * 4);
 }
 
-Val KernelBuilder::fetchAdd(Val word, int64_t amount, AtomicOrdering ordering) {
+Val KernelBuilder::increment(Val word) {
   Value pointer = controlWord(word);
-  return wrap(emit<LLVM::AtomicRMWOp>(LLVM::AtomicBinOp::add, pointer,
-                                      i32(amount), ordering, kScope));
+  return wrap(emit<LLVM::AtomicRMWOp>(LLVM::AtomicBinOp::add, pointer, i32(1),
+                                      AtomicOrdering::monotonic, kScope));
 }
 
 Val KernelBuilder::loadAcquire(Val word) {

@@ -65,7 +65,7 @@ public:
   PartialArray allocateWorkgroupArray(int64_t capacity);
 
   /// Atomic accesses to control words, at device scope.
-  Val fetchAdd(Val word, int64_t amount, mlir::LLVM::AtomicOrdering ordering);
+  Val increment(Val word);
   Val loadAcquire(Val word);
   void storeRelease(Val word, Val value);
   void fence(mlir::LLVM::AtomicOrdering ordering);

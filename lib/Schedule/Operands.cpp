@@ -101,13 +101,24 @@ Cursor Operands::advance(const Cursor &from, Axis axis, Val elements) {
   return to;
 }
 
-Tile Operands::getTile(const Cursor &from, Val first, int64_t count,
-                       int64_t spacing, int64_t lanes) {
-  Tile tile = {{advance(from, Axis::Folded, first)}, lanes};
-  for (int64_t point : llvm::seq<int64_t>(1, count))
-    tile.cursors.push_back(
-        advance(tile.cursors.front(), Axis::Folded, k.i64(point * spacing)));
+Tile Operands::getTile(const Cursor &first, int64_t count, Val spacing,
+                       int64_t lanes) {
+  Tile tile = {{}, lanes};
+  for (int64_t point : llvm::seq(count)) {
+    tile.distances.push_back(spacing * point);
+    tile.cursors.push_back(advance(first, Axis::Folded, tile.distances.back()));
+  }
   return tile;
+}
+
+/// A tile's point, once `operand` is known to follow the lanes: its stride then
+/// need not be read, so a row's vectors lie at fixed distances.
+Cursor Operands::following(const Tile &tile, size_t point, int64_t operand) {
+  Cursor at = tile.cursors[point];
+  if (laneAxis == Axis::Folded && !tile.distances.empty())
+    at[operand] =
+        tile.cursors.front()[operand] + tile.distances[point] * direction;
+  return at;
 }
 
 Value Operands::getPointer(int64_t operand, const Cursor &at, int64_t lanes) {
@@ -215,9 +226,11 @@ Values Operands::loadOperand(int64_t operand, const Tile &tile) {
   };
   auto loadVector = [&](const Cursor &at) {
     Access access = {getAlignment(element, tile.lanes), invariant};
-    Value pointer = getPointer(operand, at, tile.lanes);
+    size_t point = &at - tile.cursors.begin();
+    Value pointer =
+        getPointer(operand, following(tile, point, operand), tile.lanes);
     if (fold.operands[operand].role == Role::Input)
-      prefetch(pointer, getStorageBytes(type), &at - tile.cursors.begin());
+      prefetch(pointer, getStorageBytes(type), point);
     return orient(loadValue(k, pointer, type, access), tile.lanes);
   };
   auto loadMasked = [&](const Cursor &at) {

@@ -24,6 +24,9 @@ struct Tile {
   Val laneCount = {};
   /// If not null, implies every guard.
   Val isWhole = {};
+  /// If not empty, each point's i64 distance from the first, all being in one
+  /// row.
+  llvm::SmallVector<Val> distances = {};
 };
 
 /// Reads and writes an op's operands, in the way that the planner promised for
@@ -51,9 +54,13 @@ public:
   /// Moves some elements along the innermost dimension of `axis`.
   Cursor advance(const Cursor &from, Axis axis, Val elements);
 
+  /// `count` vectors side by side, from `at` elements along `row`.
+  Tile getRowTile(const Cursor &row, Val at, int64_t count, int64_t lanes) {
+    return getTile(advance(row, Axis::Folded, at), count, k.i64(lanes), lanes);
+  }
+
   /// `count` points that are `spacing` elements apart along the folded axis.
-  Tile getTile(const Cursor &from, Val first, int64_t count, int64_t spacing,
-               int64_t lanes);
+  Tile getTile(const Cursor &first, int64_t count, Val spacing, int64_t lanes);
 
   /// Issues all the tile's loads, then applies `map`.
   Partials load(const Tile &tile);
@@ -73,6 +80,7 @@ private:
   int64_t getAlignment(mlir::Type element, int64_t lanes) const;
   mlir::Value orient(mlir::Value vector, int64_t lanes);
   mlir::Value getMask(const Tile &tile);
+  Cursor following(const Tile &tile, size_t point, int64_t operand);
   void prefetch(mlir::Value vector, int64_t vectorBytes, int64_t point);
   Values loadOperand(int64_t operand, const Tile &tile);
   mlir::Value getIndex(int64_t operand, const Cursor &at, int64_t lanes);

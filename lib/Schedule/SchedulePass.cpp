@@ -152,6 +152,13 @@ struct SchedulePass : sweep::impl::SweepScheduleBase<SchedulePass> {
     if (failed(capabilities))
       return signalPassFailure();
 
+    for (StringRef name : {kControlSymbol, StringLiteral("sweep_plan")})
+      if (Operation *taken = root.lookupSymbol(name);
+          taken && !isa<memref::GlobalOp, LLVM::LLVMFuncOp>(taken)) {
+        taken->emitError() << "the name @" << name << " is reserved";
+        return signalPassFailure();
+      }
+
     SmallVector<FoldOpInterface> ops;
     root.walk([&](FoldOpInterface op) { ops.push_back(op); });
     DenseMap<ModuleOp, gpu::GPUModuleOp> kernelsOf;

@@ -76,14 +76,17 @@ Tile SimtKernel::getTile(Val first, bool ordered, bool guarded) {
                    : rowVectors ? team.getFirstPosition(unroll)
                                 : team.member * unroll);
   Val stepLength = k.i64(rowVectors ? lanes : 1);
-  Tile tile = {{}, lanes};
+  auto locate = [&](Val at) {
+    return operands.atStep(slice, device.firstStep, at, stepLength);
+  };
+  bool flat = operands.getRank(Axis::Folded) == 1;
+  Tile tile = flat ? operands.getTile(locate(first), unroll,
+                                      spacing.toI64() * stepLength, lanes)
+                   : Tile{{}, lanes};
   for (int64_t load : llvm::seq(unroll)) {
-    Val distance = spacing * load, at = first + distance;
-    tile.cursors.push_back(
-        load > 0 && operands.getRank(Axis::Folded) == 1
-            ? operands.advance(tile.cursors.front(), Axis::Folded,
-                               distance.toI64() * stepLength)
-            : operands.atStep(slice, device.firstStep, at, stepLength));
+    Val at = first + spacing * load;
+    if (!flat)
+      tile.cursors.push_back(locate(at));
     if (guarded)
       tile.guards.push_back(at < ownSteps);
   }
@@ -126,7 +129,7 @@ Partial SimtKernel::walkTail(const Prefix &start, TileStep step) {
   Val extent = k.extent(Axis::Folded, 0);
   return combine.repeat(
       extent & -lanes, extent, 1, start, [&](Val at, const Prefix &prefix) {
-        return step(operands.getTile(slice, at, 1, 1, 1), prefix);
+        return step(operands.getRowTile(slice, at, 1, 1), prefix);
       });
 }
 

@@ -14,7 +14,7 @@ using plan::Plan;
 
 Team::Team(KernelBuilder &k, const Combiner &combine) : k(k), combine(combine) {
   const Capabilities &machine = k.fold.capabilities;
-  bool contiguous = k.tile.lanes > 1 && !sweepsColumns(k.kind);
+  bool contiguous = k.tile.compactTeams;
   lowBit = contiguous ? k.i32(0) : k.plan(&Plan::teamLow).toI32();
   Val highBit = k.plan(&Plan::teamHigh).toI32();
   laneBits =

@@ -18,6 +18,12 @@ static int64_t getPartialBytes(const Fold &fold, int64_t lanes) {
   return PartialLayout(getLaneTypes(fold.fields, lanes)).size;
 }
 
+/// Each thread of a team that is not compact may exchange its own partial.
+static bool fitsEveryThread(const Fold &fold, int64_t lanes) {
+  return getPartialBytes(fold, lanes) * fold.capabilities.groupSize <
+         fold.capabilities.workgroupBytes;
+}
+
 /// Enough lanes to fill a vector with the narrowest values, unless the widest
 /// would then take too many registers.
 static int64_t chooseLanes(const Fold &fold, Axis axis) {
@@ -39,10 +45,7 @@ static int64_t chooseLanes(const Fold &fold, Axis axis) {
   int64_t widestBytes = machine.vectorBytes * (machine.isSimt() ? 4 : 2);
   int64_t lanes = std::min({machine.vectorBytes / narrowest,
                             widestBytes / widest, machine.maxLanes});
-  // Each thread of a column kernel may exchange its partial with its team.
-  while (lanes > 1 && axis == Axis::Kept &&
-         getPartialBytes(fold, lanes) * machine.groupSize >=
-             machine.workgroupBytes)
+  while (lanes > 1 && axis == Axis::Kept && !fitsEveryThread(fold, lanes))
     lanes /= 2;
   return lanes;
 }
@@ -76,7 +79,9 @@ void sweep::chooseTiles(Fold &fold) {
         .lanes = lanes,
         .unroll = chooseUnroll(fold, kernel, lanes),
         .partialBytes = bytes,
-        .stripVectors = fold.capabilities.workgroupBytes / (2 * bytes)};
+        .stripVectors = fold.capabilities.workgroupBytes / (2 * bytes),
+        .compactTeams =
+            !sweepsColumns(kernel) && (lanes > 1 || !fitsEveryThread(fold, 1))};
   };
 
   bool simt = fold.capabilities.isSimt();

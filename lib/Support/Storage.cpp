@@ -143,7 +143,7 @@ Values sweep::emitExternalCall(Emitter &e, StringRef name, TypeRange results,
   Type result = results.empty() ? LLVM::LLVMVoidType::get(e.getContext())
                                 : results.front();
   OpBuilder detached(e.getContext());
-  // Users' symbols are refused the `sweep_` prefix, so this cannot clash.
+  // Callers have kept the user's symbols clear of `name`.
   FailureOr<LLVM::LLVMFuncOp> callee =
       LLVM::lookupOrCreateFn(detached, getEnclosing<ModuleOp>(e), name,
                              llvm::to_vector(arguments.getTypes()), result);

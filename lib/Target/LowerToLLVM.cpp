@@ -39,19 +39,27 @@
 
 using namespace mlir;
 
+static LogicalResult splitSincos(math::SincosOp op, PatternRewriter &rewriter) {
+  Value sin = math::SinOp::create(rewriter, op.getLoc(), op.getOperand());
+  Value cos = math::CosOp::create(rewriter, op.getLoc(), op.getOperand());
+  rewriter.replaceOp(op, {sin, cos});
+  return success();
+}
+
 LogicalResult sweep::expandForLLVM(Operation *module, bool useLibm) {
   MLIRContext *context = module->getContext();
-  RewritePatternSet views(context);
-  memref::populateExpandStridedMetadataPatterns(views);
-  if (failed(applyPatternsGreedily(module, std::move(views))))
-    return module->emitError("could not expand views");
+  RewritePatternSet early(context);
+  memref::populateExpandStridedMetadataPatterns(early);
+  math::populateExpansionPatterns(early, {"clampf", "fpowi"});
+  early.add(splitSincos);
+  if (failed(applyPatternsGreedily(module, std::move(early))))
+    return module->emitError("could not expand views and math");
 
   RewritePatternSet patterns(context);
   populateAffineToStdConversionPatterns(patterns);
   populateSCFToControlFlowConversionPatterns(patterns);
   populateComplexToStandardConversionPatterns(patterns);
   arith::populateCeilFloorDivExpandOpsPatterns(patterns);
-  math::populateExpansionPatterns(patterns, {"clampf"});
 
   ConversionTarget target(*context);
   target.markUnknownOpDynamicallyLegal([](Operation *) { return true; });
@@ -60,7 +68,7 @@ LogicalResult sweep::expandForLLVM(Operation *module, bool useLibm) {
   target.addLegalOp<complex::ConstantOp, complex::CreateOp, complex::ReOp,
                     complex::ImOp>();
   target.addIllegalOp<arith::CeilDivSIOp, arith::CeilDivUIOp,
-                      arith::FloorDivSIOp, math::ClampFOp>();
+                      arith::FloorDivSIOp>();
   if (useLibm) {
     populateMathToLibmConversionPatterns(patterns);
     target.addIllegalOp<math::AcoshOp, math::AsinhOp, math::AtanhOp,

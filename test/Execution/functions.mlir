@@ -5,7 +5,6 @@
 // RUN:   | FileCheck %s --check-prefix=LOGSUMEXP
 // LOGSUMEXP: 2x1xf32 = {{\[\[}}1.38629{{[0-9]*}}], [100]]
 // RUN: %run %t/logsumexp.mlir --check --input 70x1003 | FileCheck %s
-// CHECK: check: passed
 
 // A transposing map, a constant array, and a scalar from the caller.
 // RUN: %run %t/maps.mlir --check --input [[1,2,3],[4,5,6]] --input 100 \
@@ -17,6 +16,12 @@
 // RUN:   | FileCheck %s --check-prefixes=LOOP,CHECK
 // LOOP: result 0: 4xi64 = [1, 4, 10, 20]
 // LOOP: result 1: i64 = 35
+
+// A cast to a dynamic shape, and math that is expanded for every target.
+// RUN: %run %t/cast.mlir --check --input [0,0,0,0] | FileCheck %s --check-prefixes=CAST,CHECK
+// CAST: 4xf32 = [1, 2, 3, 4]
+
+// CHECK: check: passed
 
 //--- logsumexp.mlir
 func.func @f(%x: tensor<?x?xf32>) -> tensor<?x1xf32> {
@@ -90,4 +95,22 @@ func.func @f(%x: tensor<5xi64>, %times: index) -> (tensor<4xi64>, i64) {
     }
   %total = tensor.extract %sum[] : tensor<i64>
   return %y, %total : tensor<4xi64>, i64
+}
+
+//--- cast.mlir
+func.func @f(%x: tensor<4xf32>) -> tensor<?xf32> {
+  %any = tensor.cast %x : tensor<4xf32> to tensor<?xf32>
+  %y = sweep.scan ins(%any : tensor<?xf32>) outs(%any : tensor<?xf32>) dim = 0
+    map (%a: f32) {
+      %three = arith.constant 3 : i32
+      %sin, %cos = math.sincos %a : f32
+      %cube = math.fpowi %cos, %three : f32, i32
+      %d = arith.subf %cube, %sin : f32
+      sweep.yield %d : f32
+    }
+    combine (%l: f32, %r: f32) {
+      %s = arith.addf %l, %r : f32
+      sweep.yield %s : f32
+    }
+  return %y : tensor<?xf32>
 }

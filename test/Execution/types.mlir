@@ -4,11 +4,13 @@
 // RUN: %run %t/odd.mlir --check --input 20001 --input 20001 | FileCheck %s
 // RUN: %run %t/complex.mlir --check --input 2001x35 | FileCheck %s
 // RUN: %run %t/vector.mlir --check --input 70001 | FileCheck %s
+// A partial too large for each thread to have one in workgroup memory.
+// RUN: %run %t/large.mlir --check --input 3001x3 | FileCheck %s
 // CHECK: check: passed
 
 // Subnormals survive the rounding of an f32 accumulator to bf16.
 // RUN: %run %t/bf16.mlir --input 64=1e-39 | FileCheck %s --check-prefix=SUBNORMAL
-// SUBNORMAL: 64xbf16 = [1e-39, 2.02e-39, 3.03e-39,
+// SUBNORMAL: 64xbf16 = [1e-39, 2e-39, 3e-39, ..., 6.24e-38, 6.36e-38, 6.47e-38]
 
 //--- i128.mlir
 func.func @f(%x: tensor<?x?xi128>) -> tensor<?x?xi128> {
@@ -68,4 +70,19 @@ func.func @f(%x: tensor<64xbf16>) -> tensor<64xbf16> {
       sweep.yield %s : bf16
     }
   return %y : tensor<64xbf16>
+}
+
+//--- large.mlir
+!v = vector<16xf16>
+func.func @f(%x: tensor<3001x3x!v>) -> (tensor<3x!v>, tensor<3x!v>, tensor<3x!v>) {
+  %out = tensor.empty() : tensor<3x!v>
+  %y:3 = sweep.reduce ins(%x, %x, %x : tensor<3001x3x!v>, tensor<3001x3x!v>, tensor<3001x3x!v>)
+                      outs(%out, %out, %out : tensor<3x!v>, tensor<3x!v>, tensor<3x!v>) dims = [0]
+    combine (%l0: !v, %l1: !v, %l2: !v, %r0: !v, %r1: !v, %r2: !v) {
+      %s0 = arith.addf %l0, %r0 : !v
+      %s1 = arith.addf %l1, %r1 : !v
+      %s2 = arith.addf %l2, %r2 : !v
+      sweep.yield %s0, %s1, %s2 : !v, !v, !v
+    }
+  return %y#0, %y#1, %y#2 : tensor<3x!v>, tensor<3x!v>, tensor<3x!v>
 }

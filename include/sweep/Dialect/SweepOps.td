@@ -37,7 +37,7 @@ class Sweep_FoldOp<string mnemonic, dag ownArguments, code ownDeclarations>
                         MaxSizedRegion<1>:$finalize);
   let hasCustomAssemblyFormat = 1;
   let hasRegionVerifier = 1;
-  let hasCanonicalizeMethod = 1;
+  let hasCanonicalizer = 1;
   let extraClassDeclaration = ownDeclarations # [{
     ::mlir::MutableOperandRange getDpsInitsMutable() {
       return getOutputsMutable();

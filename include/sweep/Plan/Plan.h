@@ -61,6 +61,9 @@ struct Tile {
   int64_t partialBytes;
   /// On a CPU, the most vectors in a strip of columns.
   int64_t stripVectors;
+  /// SIMT: a team's threads are always neighbours, so that it exchanges only
+  /// one partial for each subgroup.
+  int64_t compactTeams;
 };
 
 /// What is known of an op at compile time.

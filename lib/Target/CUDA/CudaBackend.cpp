@@ -10,6 +10,7 @@
 #include "mlir/Conversion/GPUToNVVM/GPUToNVVMPass.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IRReader/IRReader.h"
@@ -108,6 +109,14 @@ static void choosePreciseMath(llvm::Module &module) {
   }
 }
 
+/// These need compiler-rt, without which the back end aborts.
+static bool convertsWideInteger(const llvm::Instruction &inst) {
+  return isa<llvm::SIToFPInst, llvm::UIToFPInst, llvm::FPToSIInst,
+             llvm::FPToUIInst>(inst) &&
+         std::max(inst.getType()->getScalarSizeInBits(),
+                  inst.getOperand(0)->getType()->getScalarSizeInBits()) > 64;
+}
+
 llvm::Error CudaBackend::optimize(llvm::Module &module) const {
   auto machine = createMachine();
   if (!machine)
@@ -119,6 +128,12 @@ llvm::Error CudaBackend::optimize(llvm::Module &module) const {
     return error;
   choosePreciseMath(module);
   optimizeFor(**machine, module);
+  for (llvm::Function &kernel : module)
+    if (llvm::any_of(llvm::instructions(kernel), convertsWideInteger))
+      return llvm::createStringError(
+          "the target does not support conversion between floats and integers "
+          "of over 64 bits, in kernel '" +
+          kernel.getName() + "'");
   return llvm::Error::success();
 }
 
