@@ -107,10 +107,12 @@ Partial CpuRows::foldChunk(const Cursor &row) {
   auto foldByLane = [&](const Tile &tile, const Prefix &prefix) {
     return combineLanes(prefix.local, combineLanes.fold(operands.load(tile)));
   };
-  Partial byLane = walkRuns(
-      row, combineLanes, {}, [&](const Run &run, const Prefix &prefix) {
-        return walkVectors(run, combineLanes, prefix, foldByLane);
-      });
+  Partial byLane = operands.versionByBroadcast(combineLanes, [&] {
+    return walkRuns(row, combineLanes, {},
+                    [&](const Run &run, const Prefix &prefix) {
+                      return walkVectors(run, combineLanes, prefix, foldByLane);
+                    });
+  });
   Partial total = foldLanes(k, byLane, lanes);
   auto addTails = [&] {
     return combine(total, walkRuns(row, combine, {},

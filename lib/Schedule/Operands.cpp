@@ -14,6 +14,7 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 using namespace sweep;
@@ -22,7 +23,26 @@ using plan::Role;
 Operands::Operands(KernelBuilder &k)
     : laneAxis(sweepsColumns(k.kind) ? Axis::Kept : Axis::Folded), k(k),
       fold(k.fold),
-      direction(laneAxis == Axis::Kept ? 1 : fold.spec.direction) {}
+      direction(laneAxis == Axis::Kept ? 1 : fold.spec.direction) {
+  for (size_t input : llvm::seq(fold.op.getInputs().size()))
+    if (fold.mayAdvance(fold.operands[input], laneAxis))
+      followers.push_back(input);
+  onlyFirstFollows = followers.size() == 1;
+}
+
+Partial Operands::versionByBroadcast(const Combiner &combine,
+                                     function_ref<Partial()> body) {
+  if (followers.size() <= 1)
+    return body();
+  Val others = k.i64(0);
+  for (int64_t input : llvm::drop_begin(followers))
+    others = others | getStride(input, laneAxis, 0);
+  auto specialized = [&] {
+    llvm::SaveAndRestore assume(onlyFirstFollows, true);
+    return body();
+  };
+  return combine.branch(others.equals(0), specialized, body);
+}
 
 //===----------------------------------------------------------------------===//
 // Indexing
@@ -33,14 +53,10 @@ Val Operands::getStride(int64_t operand, Axis axis, int64_t dim) {
   if (k.tile.lanes == 1 || axis != laneAxis || dim != 0 ||
       !fold.mayAdvance(own, axis))
     return k.stride(operand, axis, dim);
-  // Outputs follow the lanes, and so does at least one input.
-  auto mayFollow = [&](const Fold::Operand &other) {
-    return other.role == Role::Input && fold.mayAdvance(other, axis);
-  };
-  if (own.role == Role::Output ||
-      (own.role == Role::Input &&
-       llvm::count_if(fold.operands, mayFollow) == 1))
+  if (own.role == Role::Output)
     return k.i64(direction);
+  if (own.role == Role::Input && onlyFirstFollows)
+    return k.i64(operand == followers.front() ? direction : 0);
   return k.stride(operand, axis, dim);
 }
 
@@ -178,19 +194,23 @@ static Val hasAllLanes(Emitter &emitter, const Tile &tile) {
   return tile.laneCount >= tile.lanes;
 }
 
+void Operands::prefetch(Value pointer, int64_t bytesAhead) {
+  if (!fold.capabilities.isSimt())
+    k.emit<LLVM::Prefetch>(k.offsetPointer(pointer, k.i64(bytesAhead)),
+                           /*rw=*/0, /*hint=*/3, /*cache=*/1);
+}
+
 /// A CPU stops issuing loads once its window fills with an operator's work.
-void Operands::prefetch(Value vector, int64_t vectorBytes, int64_t point) {
+void Operands::prefetchStream(Value vector, int64_t vectorBytes,
+                              int64_t point) {
   constexpr int64_t kLineBytes = 64;
   bool alongRow = laneAxis == Axis::Folded;
-  if (fold.capabilities.isSimt() ||
-      (alongRow && point * vectorBytes % kLineBytes != 0))
+  if (alongRow && point * vectorBytes % kLineBytes != 0)
     return;
   // Columns read several rows at once, so each needs less of a lead.
   int64_t ahead = alongRow ? 4096 : 1024;
   for (int64_t line = 0; line < vectorBytes; line += kLineBytes)
-    k.emit<LLVM::Prefetch>(
-        k.offsetPointer(vector, k.i64(direction * ahead + line)), /*rw=*/0,
-        /*hint=*/3, /*cache=*/1);
+    prefetch(vector, direction * ahead + line);
 }
 
 /// Masked accesses move integers, which no target needs to emulate.
@@ -220,9 +240,12 @@ Values Operands::loadOperand(int64_t operand, const Tile &tile) {
         loadGuarded);
   };
   auto loadScalar = [&](const Cursor &at) {
+    Value pointer = getPointer(operand, at, 1);
+    // A value for each row advances too slowly for the CPU to see the pattern.
+    if (tile.lanes > 1 && &at == tile.cursors.begin())
+      prefetch(pointer, 128);
     Access access = {getAlignment(element, 1), invariant};
-    return splat(k, loadValue(k, getPointer(operand, at, 1), element, access),
-                 tile.lanes);
+    return splat(k, loadValue(k, pointer, element, access), tile.lanes);
   };
   auto loadVector = [&](const Cursor &at) {
     Access access = {getAlignment(element, tile.lanes), invariant};
@@ -230,7 +253,7 @@ Values Operands::loadOperand(int64_t operand, const Tile &tile) {
     Value pointer =
         getPointer(operand, following(tile, point, operand), tile.lanes);
     if (fold.operands[operand].role == Role::Input)
-      prefetch(pointer, getStorageBytes(type), point);
+      prefetchStream(pointer, getStorageBytes(type), point);
     return orient(loadValue(k, pointer, type, access), tile.lanes);
   };
   auto loadMasked = [&](const Cursor &at) {

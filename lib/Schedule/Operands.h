@@ -71,6 +71,12 @@ public:
   /// Applies `finalize` and stores the outputs.
   void store(const Tile &tile, llvm::ArrayRef<Partial> results);
 
+  /// Emits `body` twice if only a call knows which inputs follow the lanes:
+  /// once with no test in it for the usual broadcast, where just the first
+  /// does.
+  Partial versionByBroadcast(const Combiner &combine,
+                             llvm::function_ref<Partial()> body);
+
 private:
   Val getStride(int64_t operand, Axis axis, int64_t dim);
   Val locate(Axis axis, Val base, Val delta,
@@ -81,7 +87,8 @@ private:
   mlir::Value orient(mlir::Value vector, int64_t lanes);
   mlir::Value getMask(const Tile &tile);
   Cursor following(const Tile &tile, size_t point, int64_t operand);
-  void prefetch(mlir::Value vector, int64_t vectorBytes, int64_t point);
+  void prefetch(mlir::Value pointer, int64_t bytesAhead);
+  void prefetchStream(mlir::Value vector, int64_t vectorBytes, int64_t point);
   Values loadOperand(int64_t operand, const Tile &tile);
   mlir::Value getIndex(int64_t operand, const Cursor &at, int64_t lanes);
   void storeOperand(int64_t operand, const Tile &tile, mlir::ValueRange values);
@@ -90,6 +97,9 @@ private:
   const Fold &fold;
   /// The stride from one lane to the next.
   int64_t direction;
+  /// The inputs that may follow the lanes. At least one does.
+  llvm::SmallVector<int64_t> followers;
+  bool onlyFirstFollows;
 };
 
 } // namespace sweep
