@@ -76,6 +76,9 @@ uint64_t sweep::call::sweep_call_address(Call *call, int64_t buffer) {
 }
 
 uint64_t sweep::call::sweep_call_alloc(Call *call, int64_t bytes) {
+  // It must not share the next one's address, or freeing it would free that.
+  if (bytes == 0)
+    return present(call, makeTag(call->entry->num_params, 0));
   int64_t offset = call->latestAllocation = call->workspaceUsed;
   if (bytes < 0 || bytes >= kOrigin / 2 - offset)
     call->fail(SWEEP_OUT_OF_MEMORY, "an intermediate array is too large");

@@ -20,16 +20,16 @@
 #include "sweep/Plan/Plan.h"
 
 /// The x86 features that a host library checks for before it runs.
+// clang-format off
 #define SWEEP_CPU_FEATURES(X)                                                  \
-  X("sse3")                                                                    \
-  X("ssse3") X("sse4.1") X("sse4.2") X("sse4a") X("popcnt") X("avx") X("avx2") \
-      X("fma") X("fma4") X("xop") X("f16c") X("bmi") X("bmi2") X("lzcnt")      \
-          X("movbe") X("gfni") X("avxvnni") X("avxifma") X("avxneconvert")     \
-              X("avx512f") X("avx512vl") X("avx512bw") X("avx512dq")           \
-                  X("avx512cd") X("avx512vbmi") X("avx512vbmi2")               \
-                      X("avx512ifma") X("avx512vnni") X("avx512bitalg")        \
-                          X("avx512vpopcntdq") X("avx512bf16") X("avx512fp16") \
-                              X("avx10.2") X("apxf")
+  X("sse3") X("ssse3") X("sse4.1") X("sse4.2") X("sse4a") X("popcnt")          \
+  X("avx") X("avx2") X("fma") X("fma4") X("xop") X("f16c") X("bmi")            \
+  X("bmi2") X("lzcnt") X("movbe") X("gfni") X("avxvnni") X("avxifma")          \
+  X("avxneconvert") X("avx512f") X("avx512vl") X("avx512bw") X("avx512dq")     \
+  X("avx512cd") X("avx512vbmi") X("avx512vbmi2") X("avx512ifma")               \
+  X("avx512vnni") X("avx512bitalg") X("avx512vpopcntdq") X("avx512bf16")       \
+  X("avx512fp16") X("avx10.2") X("apxf")
+// clang-format on
 
 namespace sweep::call {
 
