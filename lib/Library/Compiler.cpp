@@ -194,9 +194,11 @@ FailureOr<std::string> Compiler::run() {
     return failure();
   std::unique_ptr<llvm::Module> kernels;
   for (auto scheduled : llvm::to_vector(module.getOps<gpu::GPUModuleOp>())) {
-    if (!interface.kernels.empty() &&
-        !(kernels = backend->translate(scheduled, llvmContext)))
-      return failure();
+    if (!interface.kernels.empty()) {
+      kernels = backend->translate(scheduled, llvmContext);
+      if (!kernels)
+        return failure();
+    }
     scheduled.erase();
   }
   if (options.artifact != Artifact::Library &&
