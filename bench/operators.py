@@ -105,3 +105,98 @@ POSITIVE_SUM = Operator(
         sweep.yield %sum : i64
     """,
 )
+
+
+def extremum_at(
+    name: str, comparison: str, dim: int, *, keeps_value: bool = False
+) -> Operator:
+    """The position of the first extreme f32 along `dim`, as an i64."""
+    return Operator(
+        f"{name}{dim}",
+        fields=("f32", "i64"),
+        elements=("f32",),
+        map=f"""
+            %index = sweep.index {dim} : index
+            %at = arith.index_cast %index : index to i64
+            sweep.yield %x0, %at : f32, i64
+        """,
+        combine=f"""
+            %better = arith.cmpf {comparison}, %r0, %l0 : f32
+            %equal = arith.cmpf oeq, %r0, %l0 : f32
+            %earlier = arith.cmpi slt, %r1, %l1 : i64
+            %tie = arith.andi %equal, %earlier : i1
+            %right = arith.ori %better, %tie : i1
+            %value = arith.select %right, %r0, %l0 : f32
+            %at = arith.select %right, %r1, %l1 : i64
+            sweep.yield %value, %at : f32, i64
+        """,
+        finalize="" if keeps_value else "sweep.yield %p1 : i64",
+        results=() if keeps_value else ("i64",),
+        commutative=True,
+    )
+
+
+# h[i] = a[i] * h[i-1] + b[i]. Only h is stored.
+RECURRENCE = Operator(
+    "recurrence",
+    fields=("f32", "f32"),
+    combine="""
+        %a = arith.mulf %l0, %r0 : f32
+        %carried = arith.mulf %l1, %r0 : f32
+        %b = arith.addf %carried, %r1 : f32
+        sweep.yield %a, %b : f32, f32
+    """,
+    finalize="sweep.yield %p1 : f32",
+    results=("f32",),
+)
+
+# Each of a matrix's entries, in row-major order, comes from its own array.
+MATRIX_PRODUCT = Operator(
+    "matrix_product",
+    fields=("f32",) * 4,
+    combine="\n".join(
+        f"%u{i}{j} = arith.mulf %l{2 * i}, %r{j} : f32\n"
+        f"%v{i}{j} = arith.mulf %l{2 * i + 1}, %r{2 + j} : f32\n"
+        f"%c{i}{j} = arith.addf %u{i}{j}, %v{i}{j} : f32"
+        for i in (0, 1)
+        for j in (0, 1)
+    )
+    + "\nsweep.yield %c00, %c01, %c10, %c11 : f32, f32, f32, f32",
+)
+
+# The partial is a count, a mean and a sum of squared deviations.
+WELFORD = Operator(
+    "welford",
+    fields=("f32",) * 3,
+    elements=("f32",),
+    map="""
+        %one = arith.constant 1.0 : f32
+        %zero = arith.constant 0.0 : f32
+        sweep.yield %one, %x0, %zero : f32, f32, f32
+    """,
+    combine="""
+        %n = arith.addf %l0, %r0 : f32
+        %share = arith.divf %r0, %n : f32
+        %delta = arith.subf %r1, %l1 : f32
+        %shift = arith.mulf %delta, %share : f32
+        %mean = arith.addf %l1, %shift : f32
+        %weighted = arith.mulf %delta, %l0 : f32
+        %between = arith.mulf %weighted, %shift : f32
+        %within = arith.addf %l2, %r2 : f32
+        %squares = arith.addf %within, %between : f32
+        sweep.yield %n, %mean, %squares : f32, f32, f32
+    """,
+    finalize="""
+        %variance = arith.divf %p2, %p0 : f32
+        sweep.yield %p1, %variance : f32, f32
+    """,
+    results=("f32", "f32"),
+    commutative=True,
+)
+
+# The sum of x * a * b.
+WEIGHTED_SUM = _sum_of(
+    "weighted",
+    ("f32",) * 3,
+    ["%weight = arith.mulf {1}, {2} : f32", "%term = arith.mulf %weight, {0} : f32"],
+)

@@ -31,6 +31,10 @@ class Row:
     comparison: Comparison | None = None
     # Times the caller's side only, against an empty launch.
     host_time: bool = False
+    # Names the computation, whatever its shape, for the peers.
+    key: str = ""
+    # The first input is a view: its offset, and its pitch's excess over a row.
+    view: tuple[int, int] | None = None
 
     @property
     def label(self) -> str:
@@ -114,4 +118,106 @@ TABLE_A = (
     Row("sum, whole array", Workload(operators.SUM, 1, (0,)), ((2**28,),)),
     *_no_neutral_rows(),
     *_lazy_rows(),
+)
+
+
+def _row(
+    key: str,
+    work: str,
+    operator: Operator,
+    shape: Shape,
+    dims: tuple[int, ...],
+    *,
+    scan: bool = False,
+) -> Row:
+    workload = Workload(operator, len(shape), dims, scan)
+    return Row(work, workload, (shape,) * len(operator.inputs), key=key)
+
+
+def _sum(element: str) -> Operator:
+    return operators.fieldwise("addi" if element[0] == "i" else "addf", element)
+
+
+def _plain_rows() -> Iterator[Row]:
+    for element in ("f32", "f64", "i32", "bf16"):
+        work = f"sum, whole array, {element}"
+        yield _row(f"sum_{element}", work, _sum(element), (2**28,), (0,))
+    for key, dim in [("row_sum", 1), ("column_sum", 0)]:
+        yield _row(key, f"sum along dim {dim}", operators.SUM, (16384, 16384), (dim,))
+    for key, work, shape in [
+        ("argmax", "argmax, whole array", (2**28,)),
+        ("row_argmax", "argmax along dim 1", (8192, 32768)),
+    ]:
+        dim = len(shape) - 1
+        yield _row(
+            key, work, operators.extremum_at("argmax", "ogt", dim), shape, (dim,)
+        )
+    for element in ("f32", "i32", "i64"):
+        work = f"inclusive sum, {element}"
+        yield _row(f"scan_{element}", work, _sum(element), (2**28,), (0,), scan=True)
+
+
+def _hard_scans() -> Iterator[Row]:
+    def scan(key: str, work: str, operator: Operator, shape: Shape, dim: int) -> Row:
+        return _row(key, work, operator, shape, (dim,), scan=True)
+
+    total = operators.SUM
+    for shape in [(10**7, 8), (2**20, 100), (16384, 16384)]:
+        yield scan("column_scan", "sum scan along dim 0", total, shape, 0)
+    for shape in [(4, 2**26), (2**24, 7)]:
+        yield scan("row_scan", "sum scan along dim 1", total, shape, 1)
+    yield scan("middle_scan", "sum scan along dim 1", total, (64, 4096, 1000), 1)
+    row = scan(
+        "reverse_scan",
+        "reverse exclusive sum scan along dim 1",
+        operators.with_neutral(total, "0.0"),
+        (4096, 50257),
+        1,
+    )
+    yield replace(row, workload=replace(row.workload, flags=("reverse", "exclusive")))
+    maximum = operators.fieldwise("maxsi", "i8")
+    yield scan("max_scan_i8", "max scan, i8", maximum, (2**29,), 0)
+    for element in ("f16", "bf16"):
+        yield scan(
+            f"scan_{element}", f"sum scan, {element}", _sum(element), (2**29,), 0
+        )
+    work, recurrence = "linear recurrence along dim 1", operators.RECURRENCE
+    yield scan("row_recurrence", work, recurrence, (8, 2**24), 1)
+    yield scan("middle_recurrence", work, recurrence, (16, 4096, 2048), 1)
+    argmax = operators.extremum_at("running_argmax", "ogt", 0, keeps_value=True)
+    yield scan("running_argmax", "running argmax", argmax, (2**27,), 0)
+
+
+def _hard_reductions() -> Iterator[Row]:
+    work = "product of 2x2 matrices"
+    yield _row("matrix_product", work, operators.MATRIX_PRODUCT, (2**26,), (0,))
+    work = "Welford along dim 0"
+    yield _row("column_welford", work, operators.WELFORD, (2**24, 3), (0,))
+    work = "Welford along dims 0, 2, 3"
+    yield _row("channel_welford", work, operators.WELFORD, (256, 64, 56, 56), (0, 2, 3))
+    argmin = operators.extremum_at("argmin", "olt", 1)
+    yield _row("row_argmin", "argmin along dim 1", argmin, (2**25, 5), (1,))
+    yield Row(
+        "sum along dim 0 of an odd view",
+        Workload(operators.SUM, 2, (0,), strided=True),
+        ((8191, 8191),),
+        key="view_sum",
+        view=(1, 2),
+    )
+    yield Row(
+        "sum of a * b * x along dims 0, 2",
+        Workload(operators.WEIGHTED_SUM, 3, (0, 2), extruded=((1, 1), (2, 0))),
+        ((512, 300, 1000), (512, 1, 1000), (1, 300, 1000)),
+        key="weighted_sum",
+    )
+
+
+TABLE_B = tuple(_plain_rows())
+TABLE_C = (
+    *_hard_scans(),
+    *_hard_reductions(),
+    *(
+        _row("scan_f32", "repeatable sum scan", operators.SUM, (size,), (0,), scan=True)
+        for size in (2**16, 2**20)
+    ),
 )

@@ -10,7 +10,8 @@ class Operator:
     """What a fold does with its elements.
 
     `map` sees the elements as %x0, %x1, ..., and `combine` sees the earlier
-    partial as %l0, %l1, ... and the later one as %r0, %r1, ...
+    partial as %l0, %l1, ... and the later one as %r0, %r1, ... `finalize` sees
+    the partial as %p0, %p1, ...
     """
 
     name: str
@@ -21,10 +22,17 @@ class Operator:
     map: str = ""
     neutral: tuple[str, ...] = ()
     commutative: bool = False
+    # The outputs' element types. Without a finalize they are the fields.
+    results: tuple[str, ...] = ()
+    finalize: str = ""
 
     @property
     def inputs(self) -> tuple[str, ...]:
         return self.elements or self.fields
+
+    @property
+    def outputs(self) -> tuple[str, ...]:
+        return self.results or self.fields
 
 
 @dataclass(frozen=True)
@@ -62,7 +70,7 @@ class Workload:
         }
         outputs = {
             f"%out{i}": self._type(["?"] * len(self.output_dims), field)
-            for i, field in enumerate(self.operator.fields)
+            for i, field in enumerate(self.operator.outputs)
         }
         neutral = _number(
             "%neutral", self.operator.fields if self.operator.neutral else ()
@@ -117,6 +125,9 @@ class Workload:
             parts.append(_region("map", _number("%x", operator.inputs), operator.map))
         partials = _number("%l", operator.fields) | _number("%r", operator.fields)
         parts.append(_region("combine", partials, operator.combine))
+        if operator.finalize:
+            partial = _number("%p", operator.fields)
+            parts.append(_region("finalize", partial, operator.finalize))
         op = "sweep.scan" if self.scan else "sweep.reduce"
         return op + "\n" + indent("\n".join(parts), "  ")
 

@@ -40,7 +40,9 @@ class SweepTargetPass<string name> : Pass<name, "::mlir::ModuleOp"> {
     Option<"target", "target", "std::string", [{"host"}],
            "The target, such as host, cuda:sm_90 or opencl:cpu">,
     Option<"scheduleFor", "schedule-for", "std::string", "",
-           "Use this target's schedules instead">
+           "Use this target's schedules instead">,
+    ListOption<"tuning", "tuning", "std::string",
+               "Settings such as scan-loads=8, which override the chip's">
   ];
 }
 

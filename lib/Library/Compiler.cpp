@@ -217,7 +217,8 @@ FailureOr<std::string> Compiler::run() {
 FailureOr<std::string> sweep::compile(ModuleOp module,
                                       const CompileOptions &options) {
   llvm::Expected<Target> target =
-      Target::parse(options.pipeline.target, options.pipeline.scheduleFor);
+      Target::parse(options.pipeline.target, options.pipeline.scheduleFor,
+                    options.pipeline.tuning);
   if (!target)
     return emitError(UnknownLoc::get(module.getContext()),
                      llvm::toString(target.takeError()));

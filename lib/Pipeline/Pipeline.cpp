@@ -30,7 +30,7 @@ void sweep::addBufferization(OpPassManager &pm) {
 llvm::Error sweep::addScheduling(OpPassManager &pm,
                                  const PipelineOptions &options) {
   llvm::Expected<Target> target =
-      Target::parse(options.target, options.scheduleFor);
+      Target::parse(options.target, options.scheduleFor, options.tuning);
   if (!target)
     return target.takeError();
 
@@ -46,7 +46,8 @@ llvm::Error sweep::addScheduling(OpPassManager &pm,
                                      "'; expected one of " +
                                      llvm::join(names, ", "));
 
-  pm.addPass(createSweepSchedule({options.target, options.scheduleFor}));
+  pm.addPass(createSweepSchedule(
+      {options.target, options.scheduleFor, options.tuning}));
   for (std::unique_ptr<Pass> &pass : rewrites)
     if (!llvm::is_contained(options.disabledPasses, pass->getArgument()))
       pm.addPass(std::move(pass));
@@ -67,6 +68,8 @@ struct PipelineFlags : PassPipelineOptions<PipelineFlags> {
   Option<std::string> scheduleFor{
       *this, "schedule-for",
       llvm::cl::desc("Use this target's schedules instead")};
+  ListOption<std::string> tuning{
+      *this, "tuning", llvm::cl::desc("Settings such as scan-loads=8")};
   ListOption<std::string> disable{*this, "disable",
                                   llvm::cl::desc("Rewrites to leave out")};
 };
@@ -84,6 +87,7 @@ void sweep::registerPasses() {
     llvm::Error error =
         addScheduling(pm, {flags.target,
                            flags.scheduleFor,
+                           {flags.tuning.begin(), flags.tuning.end()},
                            {flags.disable.begin(), flags.disable.end()}});
     return error ? fail(llvm::toString(std::move(error))) : success();
   };

@@ -22,7 +22,7 @@ static void placeTeam(const Spec &spec, const Tile &tile, bool alongFolded,
                       Plan &plan) {
   int64_t groupBits = log2Floor(spec.groupSize);
   int64_t laneBits = log2Floor(spec.subgroupSize);
-  int64_t threads = spec.residentGroups * spec.groupSize;
+  int64_t threads = spec.tuning.residentGroups * spec.groupSize;
   // A member should have a whole tile's worth of loads.
   int64_t bits =
       std::min(groupBits, log2Floor(plan.folded.count / tile.unroll));
@@ -62,7 +62,7 @@ void sweep::plan::planSimtGrid(const Spec &spec, Traffic traffic, Plan &plan) {
   plan.blocks = ceilDiv(plan.kept.count, plan.blockSteps);
 
   // A split scan reads its input twice, so it must gain more to pay.
-  int64_t spare = spec.residentGroups / plan.blocks;
+  int64_t spare = spec.tuning.residentGroups / plan.blocks;
   bool splits = tiles > 4 && spare >= (spec.isScan ? 4 : 2);
   // Registers leave room for two, three or four quarters of the resident
   // groups. Three times as many make whole waves in each case.

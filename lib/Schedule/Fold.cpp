@@ -49,7 +49,7 @@ Fold::Fold(Emitter &host, FoldOpInterface op, const Capabilities &capabilities)
   foldedRank = countDims(Axis::Folded);
   spec.groupSize = capabilities.groupSize;
   spec.subgroupSize = capabilities.subgroupSize;
-  spec.residentGroups = capabilities.residentGroups;
+  spec.tuning = capabilities.tuning;
   spec.rank = extents.size();
   for (int64_t dim : op.getFoldedDims())
     spec.foldedMask |= int64_t{1} << dim;

@@ -134,8 +134,9 @@ void Launcher::emitDynamic() {
 }
 
 static FailureOr<Capabilities> getCapabilities(ModuleOp module, StringRef name,
-                                               StringRef scheduleFor) {
-  llvm::Expected<Target> target = Target::parse(name, scheduleFor);
+                                               StringRef scheduleFor,
+                                               ArrayRef<std::string> tuning) {
+  llvm::Expected<Target> target = Target::parse(name, scheduleFor, tuning);
   if (!target)
     return emitError(module.getLoc(), llvm::toString(target.takeError()));
   return target->capabilities;
@@ -148,7 +149,7 @@ struct SchedulePass : sweep::impl::SweepScheduleBase<SchedulePass> {
   void runOnOperation() override {
     ModuleOp root = getOperation();
     FailureOr<Capabilities> capabilities =
-        getCapabilities(root, target, scheduleFor);
+        getCapabilities(root, target, scheduleFor, tuning);
     if (failed(capabilities))
       return signalPassFailure();
 
@@ -194,7 +195,7 @@ struct PrintPlanPass : sweep::impl::SweepPrintPlanBase<PrintPlanPass> {
 
   void runOnOperation() override {
     FailureOr<Capabilities> capabilities =
-        getCapabilities(getOperation(), target, scheduleFor);
+        getCapabilities(getOperation(), target, scheduleFor, tuning);
     if (failed(capabilities) ||
         failed(printPlans(getOperation(), *capabilities, llvm::outs())))
       signalPassFailure();

@@ -1,4 +1,4 @@
-sweep_add_library(SweepTargetDescription SOURCES Description.cpp)
+sweep_add_library(SweepTargetDescription SOURCES Description.cpp Tuning.cpp)
 
 sweep_add_library(SweepCodeGen
   SOURCES CodeGen.cpp Legalize/EmulateFloats.cpp Legalize/Rewrite.cpp)

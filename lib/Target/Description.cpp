@@ -6,6 +6,8 @@
 
 #include "sweep/Target/Description.h"
 
+#include "sweep/Target/Tuning.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/TargetParser/Host.h"
@@ -17,20 +19,27 @@ using namespace sweep;
 static Capabilities describeCpu(int64_t vectorBytes, int64_t maxLanes) {
   return {.groupSize = 1,
           .subgroupSize = 1,
-          .residentGroups = 1,
+
           .vectorBytes = vectorBytes,
           .maxLanes = maxLanes,
-          .workgroupBytes = 24 << 10};
+          .workgroupBytes = 24 << 10,
+          .forwardProgress = true,
+          .reducesSubgroups = false,
+          .masksLoads = false,
+          .tuning = {}};
 }
 
-static Capabilities describeGpu(int64_t subgroupSize, int64_t residentGroups,
-                                int64_t workgroupBytes) {
+static Capabilities describeGpu(int64_t subgroupSize, int64_t workgroupBytes) {
   return {.groupSize = 256,
           .subgroupSize = subgroupSize,
-          .residentGroups = residentGroups,
+
           .vectorBytes = 16,
           .maxLanes = 16,
-          .workgroupBytes = workgroupBytes};
+          .workgroupBytes = workgroupBytes,
+          .forwardProgress = false,
+          .reducesSubgroups = false,
+          .masksLoads = false,
+          .tuning = {}};
 }
 
 int64_t Target::getRegisterBytes() const {
@@ -59,33 +68,25 @@ static Expected<Target> parseHost(StringRef cpu) {
   }
   int64_t bytes = target.getRegisterBytes();
   target.capabilities = describeCpu(bytes, bytes);
+  target.capabilities.masksLoads = bytes == 64;
   return target;
 }
 
 static Expected<Target> parseCuda(StringRef chip) {
-  struct Chip {
-    StringLiteral name;
-    /// In the largest product with this chip.
-    int64_t multiprocessors;
-  };
-  constexpr Chip kChips[] = {{"sm_75", 72},   {"sm_80", 108},  {"sm_86", 84},
-                             {"sm_87", 16},   {"sm_89", 142},  {"sm_90", 132},
-                             {"sm_100", 148}, {"sm_103", 160}, {"sm_110", 20},
-                             {"sm_120", 188}, {"sm_121", 48}};
-  for (const Chip &known : kChips)
-    if (known.name == chip)
-      return Target{Target::Backend::Cuda,
-                    chip.str(),
-                    {},
-                    describeGpu(32, 4 * known.multiprocessors, 48 << 10),
-                    64};
-  return createStringError(
-      "unknown CUDA chip '" + chip + "'; expected cuda: and one of " +
-      join(map_range(kChips, [](const Chip &known) { return known.name; }),
-           ", "));
+  constexpr StringLiteral kChips[] = {"sm_75",  "sm_80",  "sm_86",  "sm_87",
+                                      "sm_89",  "sm_90",  "sm_100", "sm_103",
+                                      "sm_110", "sm_120", "sm_121"};
+  if (!is_contained(kChips, chip))
+    return createStringError("unknown CUDA chip '" + chip +
+                             "'; expected cuda: and one of " +
+                             join(ArrayRef(kChips), ", "));
+  Capabilities machine = describeGpu(32, 48 << 10);
+  machine.forwardProgress = true;
+  machine.reducesSubgroups = chip != "sm_75";
+  return Target{Target::Backend::Cuda, chip.str(), {}, machine, 64};
 }
 
-static Expected<Target> parseTarget(StringRef name) {
+static Expected<Target> parseUntuned(StringRef name) {
   auto [backend, chip] = name.split(':');
   if (backend == "host")
     return parseHost(chip);
@@ -96,13 +97,21 @@ static Expected<Target> parseTarget(StringRef name) {
     return Target{Target::Backend::OpenCL, "cpu", {}, describeCpu(32, 16), 8};
   if (name == "opencl:gpu")
     return Target{
-        Target::Backend::OpenCL, "gpu", {}, describeGpu(16, 128, 32 << 10), 64};
+        Target::Backend::OpenCL, "gpu", {}, describeGpu(16, 32 << 10), 64};
   return createStringError("unknown target '" + name +
                            "'; expected host, host:CPU, cuda:sm_XX, "
                            "opencl:cpu or opencl:gpu");
 }
 
-Expected<Target> Target::parse(StringRef name, StringRef scheduleFor) {
+static Expected<Target> parseTarget(StringRef name) {
+  Expected<Target> target = parseUntuned(name);
+  if (target)
+    applyChipTuning(target->capabilities, target->getName());
+  return target;
+}
+
+static Expected<Target> parseWithSchedules(StringRef name,
+                                           StringRef scheduleFor) {
   Expected<Target> target = parseTarget(name);
   if (!target || scheduleFor.empty())
     return target;
@@ -113,7 +122,7 @@ Expected<Target> Target::parse(StringRef name, StringRef scheduleFor) {
   const Capabilities &own = target->capabilities;
   Capabilities wanted = model->capabilities;
   // An OpenCL CPU device runs any workgroup and subgroup size.
-  bool runs = (target->backend == Backend::OpenCL &&
+  bool runs = (target->backend == Target::Backend::OpenCL &&
                (!own.isSimt() || wanted.isSimt())) ||
               own.subgroupSize == wanted.subgroupSize;
   if (!runs)
@@ -122,6 +131,17 @@ Expected<Target> Target::parse(StringRef name, StringRef scheduleFor) {
                              "'; opencl:cpu runs any");
   wanted.maxLanes = std::min(wanted.maxLanes, own.maxLanes);
   target->capabilities = wanted;
+  return target;
+}
+
+Expected<Target> Target::parse(StringRef name, StringRef scheduleFor,
+                               ArrayRef<std::string> tuning) {
+  Expected<Target> target = parseWithSchedules(name, scheduleFor);
+  if (!target)
+    return target;
+  for (StringRef setting : tuning)
+    if (Error error = applyTuning(target->capabilities, setting))
+      return error;
   return target;
 }
 

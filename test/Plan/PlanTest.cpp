@@ -31,7 +31,7 @@ struct Fold {
     bool simt = machine == Machine::Simt;
     spec.groupSize = simt ? 256 : 1;
     spec.subgroupSize = simt ? 32 : 1;
-    spec.residentGroups = simt ? 528 : 1;
+    spec.tuning.residentGroups = simt ? 528 : 1;
     spec.rank = std::ssize(shape);
     for (int64_t dim : dims)
       spec.foldedMask |= int64_t{1} << dim;

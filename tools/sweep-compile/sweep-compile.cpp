@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "sweep/Library/Compiler.h"
+#include "sweep/Target/Tuning.h"
 
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/Parser/Parser.h"
@@ -19,8 +20,7 @@ using namespace llvm;
 using sweep::Artifact;
 
 static cl::OptionCategory category("Options");
-static cl::opt<std::string> inputPath(cl::Positional, cl::Required,
-                                      cl::desc("<MLIR file>"),
+static cl::opt<std::string> inputPath(cl::Positional, cl::desc("<MLIR file>"),
                                       cl::cat(category));
 static cl::opt<std::string>
     outputPath("o", cl::init("-"), cl::value_desc("file"),
@@ -33,6 +33,14 @@ static cl::opt<std::string>
 static cl::opt<std::string>
     scheduleFor("schedule-for", cl::value_desc("target"),
                 cl::desc("Use this target's schedules instead"),
+                cl::cat(category));
+static cl::list<std::string> tuning("tuning", cl::CommaSeparated,
+                                    cl::value_desc("name=value"),
+                                    cl::desc("Override the chip's tuning"),
+                                    cl::cat(category));
+static cl::opt<bool>
+    printTuning("print-tuning",
+                cl::desc("Print the tuning in force, and compile nothing"),
                 cl::cat(category));
 static cl::opt<Artifact> artifact(
     "emit", cl::init(Artifact::Library), cl::desc("What to write"),
@@ -71,6 +79,14 @@ int main(int argc, char **argv) {
   cl::ParseCommandLineOptions(argc, argv,
                               "Compiles reduce and scan to a library\n");
   ExitOnError check("sweep-compile: error: ");
+  if (printTuning) {
+    sweep::Target tuned =
+        check(sweep::Target::parse(target, scheduleFor, tuning));
+    outs() << sweep::formatTuning(tuned.capabilities) << '\n';
+    return 0;
+  }
+  if (inputPath.empty())
+    check(createStringError("name an MLIR file, or - for standard input"));
   if (is_contained({Artifact::Library, Artifact::Object, Artifact::Binary},
                    artifact) &&
       outputPath.getNumOccurrences() == 0)
@@ -99,12 +115,15 @@ int main(int argc, char **argv) {
   if (!module)
     return 1;
 
-  mlir::FailureOr<std::string> bytes = sweep::compile(
-      *module, {.pipeline = {target, scheduleFor, disabledPasses},
-                .artifact = artifact,
-                .entry = entry,
-                .withReference = withReference,
-                .libraryDir = getLibraryDir(argv[0])});
+  mlir::FailureOr<std::string> bytes =
+      sweep::compile(*module, {.pipeline = {target,
+                                            scheduleFor,
+                                            {tuning.begin(), tuning.end()},
+                                            disabledPasses},
+                               .artifact = artifact,
+                               .entry = entry,
+                               .withReference = withReference,
+                               .libraryDir = getLibraryDir(argv[0])});
   if (failed(bytes))
     return 1;
   check(writeToOutput(outputPath, [&](raw_ostream &os) {

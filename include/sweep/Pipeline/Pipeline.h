@@ -16,6 +16,8 @@ namespace sweep {
 struct PipelineOptions {
   std::string target = "host";
   std::string scheduleFor;
+  /// Settings such as "scan-loads=8".
+  llvm::SmallVector<std::string> tuning;
   /// Rewrites to leave out, by their pass names.
   std::vector<std::string> disabledPasses;
 };

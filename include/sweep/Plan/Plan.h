@@ -66,13 +66,29 @@ struct Tile {
   int64_t compactTeams;
 };
 
+/// What is chosen by timing a chip. docs/tuning.md explains each.
+struct Tuning {
+  int64_t reduceLoads;
+  int64_t scanLoads;
+
+  /// SIMT.
+  int64_t scalarLoads;
+  int64_t residentGroups;
+  int64_t minGroupsPerUnit;
+
+  /// CPU.
+  int64_t prefetchBytes;
+  int64_t groupBytes;
+  int64_t chainBytes;
+  int64_t streamBytes;
+};
+
 /// What is known of an op at compile time.
 struct Spec {
   /// Threads in a workgroup. One selects the CPU schedules.
   int64_t groupSize;
   int64_t subgroupSize;
-  /// The workgroups that fill a SIMT device.
-  int64_t residentGroups;
+  Tuning tuning;
 
   int64_t rank;
   int64_t foldedMask;

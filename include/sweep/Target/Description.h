@@ -7,6 +7,9 @@
 #ifndef SWEEP_TARGET_DESCRIPTION_H
 #define SWEEP_TARGET_DESCRIPTION_H
 
+#include "sweep/Plan/Plan.h"
+
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
@@ -21,12 +24,19 @@ struct Capabilities {
   /// for a workgroup that has started.
   int64_t groupSize;
   int64_t subgroupSize;
-  /// The workgroups that fill the device.
-  int64_t residentGroups;
+
   /// The widest load, and the most lanes in a vector.
   int64_t vectorBytes;
   int64_t maxLanes;
   int64_t workgroupBytes;
+  /// SIMT: a workgroup that has started goes on while others wait for it, and
+  /// 64-bit loads and stores can be atomic.
+  bool forwardProgress;
+  /// SIMT: one instruction folds a subgroup's 32-bit integers.
+  bool reducesSubgroups;
+  /// CPU: loading only some lanes of a vector costs no more than loading all.
+  bool masksLoads;
+  plan::Tuning tuning;
 
   bool isSimt() const { return groupSize > 1; }
 };
@@ -35,9 +45,11 @@ struct Target {
   enum class Backend { Host, Cuda, OpenCL };
 
   /// Parses "host", "cuda:sm_90" and so on. A non-empty `scheduleFor` names the
-  /// target whose capabilities the schedules use instead.
+  /// target whose capabilities the schedules use instead. Each of `tuning`,
+  /// such as "scan-loads=8", overrides the chip's own.
   static llvm::Expected<Target> parse(llvm::StringRef name,
-                                      llvm::StringRef scheduleFor = "");
+                                      llvm::StringRef scheduleFor = "",
+                                      llvm::ArrayRef<std::string> tuning = {});
 
   /// With its chip, such as "host:znver4".
   std::string getName() const;

@@ -37,8 +37,9 @@ private:
                     b.getDenseI32ArrayAttr(target.capabilities.groupSize));
     // Left to itself, ptxas aims at 32 registers, and so spills, or issues a
     // tile's loads one after another.
-    kernel->setAttr(NVVM::NVVMDialect::getMinctasmAttrName(),
-                    b.getI32IntegerAttr(2));
+    kernel->setAttr(
+        NVVM::NVVMDialect::getMinctasmAttrName(),
+        b.getI32IntegerAttr(target.capabilities.tuning.minGroupsPerUnit));
   }
 
   void populatePrimitives(const LLVMTypeConverter &converter,
