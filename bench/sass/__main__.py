@@ -1,0 +1,78 @@
+"""Prints figures from the SASS of each row's kernel, beside CUB's."""
+
+import re
+import shutil
+from argparse import ArgumentParser
+from pathlib import Path
+
+from ..libraries import SOURCE_ROOT
+from ..process import ToolError, exit_with
+from ..rows import TABLE_A, TABLE_B, TABLE_C
+from . import cub_launches
+from .figures import CHIPS
+from .report import LEGEND, format_paths, format_table
+from .sweep_launches import Compiler
+
+TABLES = {"A": TABLE_A, "B": TABLE_B, "C": TABLE_C}
+
+
+def main() -> bool:
+    parser = ArgumentParser(prog="tools/dev sass", description=__doc__)
+    parser.add_argument(
+        "--tools",
+        type=Path,
+        default=SOURCE_ROOT / "build" / "bin",
+        metavar="DIR",
+        help="the folder of sweep-compile (default: build/bin)",
+    )
+    parser.add_argument("--target", choices=CHIPS, default="cuda:sm_90")
+    parser.add_argument(
+        "--rows",
+        default="",
+        metavar="REGEX",
+        help="only the rows whose work and shape match",
+    )
+    parser.add_argument(
+        "--tuning",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE,...",
+        help="override the chip's tuning",
+    )
+    parser.add_argument("--no-cub", action="store_true", help="leave CUB out")
+    parser.add_argument("--dump", action="store_true", help="list the counted paths")
+    options = parser.parse_args()
+
+    every = [row for table in TABLES.values() for row in table]
+    try:
+        rows = [row for row in every if re.search(options.rows, row.label)]
+    except re.error as error:
+        parser.error(f"--rows: {error}")
+    if not rows:
+        labels = "".join(f"\n  {row.label}" for row in every)
+        parser.error(f"'{options.rows}' matches none of:{labels}")
+    if not all(map(shutil.which, ["cuobjdump", "nvdisasm"])):
+        raise ToolError(
+            "cuobjdump and nvdisasm must be on the PATH; "
+            "conda-forge has them as cuda-cuobjdump and cuda-nvdisasm"
+        )
+
+    compiler = Compiler(options.tools, options.target, options.tuning)
+    print(f"SASS for {options.target}, with {compiler.get_tuning()}.")
+    launches = compiler.find_launches(rows)
+    if not options.no_cub and any(row.key for row in rows):
+        for row, peers in cub_launches.find_launches(rows, options.target).items():
+            launches[row] += peers
+
+    for name, table in TABLES.items():
+        if found := [launches[row] for row in table if row in launches]:
+            print(f"\n## Table {name}\n\n{format_table(found)}", end="")
+    print(f"\n{LEGEND}", end="")
+    if options.dump:
+        for row in rows:
+            print(*map(format_paths, launches[row]), sep="", end="")
+    return True
+
+
+if __name__ == "__main__":
+    exit_with(main)

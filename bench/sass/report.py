@@ -1,0 +1,102 @@
+"""Writes launches as a Markdown table, and their paths as listings."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from ..rows import format_shape
+from .figures import Launch, count_in_flight
+from .hot_path import HotPath
+
+HEADINGS = [
+    "Work",
+    "Shape",
+    "Kernel",
+    "Grid",
+    "Registers",
+    "Shared (B)",
+    "Occupancy",
+    "Spills",
+    "Loads (bits)",
+    "In flight per SM (KiB)",
+    "Elements",
+    "Instructions per element",
+    "Trip",
+]
+
+LEGEND = """\
+Every figure is read from the code, and none is measured; docs/tuning.md defines them.
+Elements are one thread's: in one trip, through a loop or the whole kernel, and in all.
+With fewer in all than in a trip, no tile is whole, and each element costs more.
+Instructions run from the shortest path to the one with every exchange between threads.
+Inner loops count once. A CUB line is the largest launch of one variant.
+"""
+
+
+def _format_spills(launch: Launch) -> str:
+    if not launch.kernel.stack_bytes:
+        return "0"
+    code = launch.path.fullest if launch.path else []
+    accesses = sum(own.name in ("LDL", "STL") for own in code)
+    return f"{launch.kernel.stack_bytes} B, {accesses} in the trip"
+
+
+def _format_path(launch: Launch, path: HotPath) -> list[str]:
+    elements = path.elements
+    widths = Counter(8 * load.width for load in path.loads)
+    counts = (f"{len(code) / elements:.1f}" for code in (path.shortest, path.fullest))
+    return [
+        " + ".join(f"{count} x {width}" for width, count in widths.most_common()),
+        f"{count_in_flight(path) * launch.threads_per_unit / 1024:.1f}",
+        f"{elements} of {launch.share:.0f}",
+        " to ".join(dict.fromkeys(counts)),
+        ("loop" if path.is_loop else "kernel")
+        + f", {path.inner_loops} inner" * bool(path.inner_loops),
+    ]
+
+
+def _format_launch(launch: Launch) -> list[str]:
+    cells = [
+        launch.title,
+        f"{launch.groups} x {launch.threads}",
+        str(launch.kernel.registers),
+        str(launch.shared_bytes),
+        f"{launch.resident} ({launch.occupancy:.0%})",
+        _format_spills(launch),
+    ]
+    if launch.path:
+        return cells + _format_path(launch, launch.path)
+    copies = any(own.name == "UBLKCP" for own in launch.kernel.code)
+    return [*cells, "bulk copies" if copies else "none", "", "", "", ""]
+
+
+def format_table(rows: Iterable[Sequence[Launch]]) -> str:
+    lines = [HEADINGS]
+    for launches in rows:
+        row = launches[0].row
+        label = [row.work, format_shape(row.shapes[0])]
+        for launch in launches:
+            lines.append(label + _format_launch(launch))
+            label = ["", ""]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    lines.insert(1, ["-" * width for width in widths])
+    return "".join(
+        f"| {' | '.join(map(str.ljust, cells, widths))} |\n" for cells in lines
+    )
+
+
+def format_paths(launch: Launch) -> str:
+    """Marks the tile's loads with `>`."""
+    path = launch.path
+    if not path:
+        return ""
+    text = ""
+    for name, code in [("shortest", path.shortest), ("fullest", path.fullest)]:
+        if name == "shortest" or code != path.shortest:
+            mix = Counter(own.name for own in code).most_common()
+            text += f"\n### {launch.row.label}: {launch.title}, {name} path\n\n"
+            text += f"{len(code)} instructions: "
+            text += ", ".join(f"{count} {opcode}" for opcode, count in mix)
+            text += "\n\n```\n"
+            text += "".join(f"{' >'[own in path.loads]} {own}\n" for own in code)
+            text += "```\n"
+    return text
