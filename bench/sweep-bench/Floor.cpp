@@ -6,6 +6,7 @@
 
 #include "Floor.h"
 
+#include <cstring>
 #include <numeric>
 
 using namespace sweep::bench;
@@ -46,38 +47,45 @@ Expected<Floor> Floor::create(const PlainKernels &kernels,
                         .allocate(sizeof(uint32_t))
                         .moveInto(floor.total))
     return error;
+  for (const Invocation &copy : rotation.getCopies())
+    floor.buffers.emplace_back(copy.getTensor(input)->getBuffer().get(),
+                               floor.result
+                                   ? copy.getTensor(result)->getBuffer().get()
+                                   : floor.total.get());
   return floor;
 }
 
-void *Floor::getBuffer(size_t copy, size_t position) const {
-  return rotation->getCopies()[copy].getTensor(position)->getBuffer().get();
-}
-
 Error Floor::launch(uint32_t kernel, size_t copy, uint32_t threshold) const {
-  return kernels->launch(kernel, getBuffer(copy, input), getDestination(copy),
+  return kernels->launch(kernel, buffers[copy].first, getDestination(copy),
                          bytes, threshold);
 }
 
 Error Floor::check(uint32_t kernel) const {
   sweep_context *context = rotation->getContext().get();
-  const HostArray &array =
-      rotation->getCopies().front().getInputs()[input].array;
-  ArrayRef words(reinterpret_cast<const uint32_t *>(array.data()),
+  // The buffer of a view starts with other bytes than its array.
+  Expected<Buffer> image =
+      rotation->getCopies().front().getTensor(input)->readImage();
+  if (!image)
+    return image.takeError();
+  ArrayRef words(static_cast<const uint32_t *>(image->get()),
                  bytes / sizeof(uint32_t));
-  uint32_t sum = std::reduce(words.begin(), words.end());
+  uint32_t sum = result ? 0 : std::reduce(words.begin(), words.end());
   ArrayRef<uint32_t> expected = result ? words : ArrayRef(sum);
 
-  std::vector<uint32_t> actual(expected.size());
-  size_t size = actual.size() * sizeof(uint32_t);
-  if (Error error = toError(sweep_buffer_write(context, getDestination(0), 0,
-                                               actual.data(), size)))
+  size_t size = expected.size() * sizeof(uint32_t);
+  Expected<Buffer> buffer = Context::getHost().allocate(size);
+  if (!buffer)
+    return buffer.takeError();
+  void *actual = std::memset(buffer->get(), 0, size);
+  if (Error error = toError(
+          sweep_buffer_write(context, getDestination(0), 0, actual, size)))
     return error;
   if (Error error = launch(kernel, 0, /*threshold=*/0))
     return error;
-  if (Error error = toError(sweep_buffer_read(context, getDestination(0), 0,
-                                              actual.data(), size)))
+  if (Error error = toError(
+          sweep_buffer_read(context, getDestination(0), 0, actual, size)))
     return error;
-  if (!llvm::equal(actual, expected))
+  if (std::memcmp(actual, expected.data(), size) != 0)
     return makeError("plain kernel '{0}' gives a wrong result",
                      kernels->getName(kernel));
   return Error::success();

@@ -33,10 +33,7 @@ public:
 private:
   Floor() = default;
 
-  void *getBuffer(size_t copy, size_t position) const;
-  void *getDestination(size_t copy) const {
-    return result ? getBuffer(copy, *result) : total.get();
-  }
+  void *getDestination(size_t copy) const { return buffers[copy].second; }
   Error launch(uint32_t kernel, size_t copy, uint32_t threshold) const;
 
   const PlainKernels *kernels = nullptr;
@@ -47,6 +44,8 @@ private:
   size_t bytes = 0;
   /// Where a read adds up its words.
   Buffer total;
+  /// Each copy's source and destination, flat as in Rotation::bind.
+  std::vector<std::pair<void *, void *>> buffers;
 };
 
 } // namespace sweep::bench

@@ -11,11 +11,14 @@
 
 #include "Check.h"
 #include "Floor.h"
+#include "OutputFiles.h"
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/PrettyStackTrace.h"
+
+#include <iostream>
 
 using namespace sweep::bench;
 namespace cl = llvm::cl;
@@ -34,6 +37,18 @@ struct Options {
       "input", own, cl::value_desc("source"),
       cl::desc("The first library's next argument, as for sweep-run.\nThe "
                "other libraries may take only the first few")};
+  cl::list<std::string> layouts{
+      "layout", own, cl::value_desc("N=offset:s0,s1,..."),
+      cl::desc("The offset and strides of argument N, in elements")};
+  cl::opt<bool> noCheck{"no-check", own,
+                        cl::desc("Time the libraries without checking them")};
+  cl::list<std::string> expected{
+      "expected", own, cl::value_desc("file"),
+      cl::desc("The .npy file for the first library's next reference output")};
+  cl::opt<bool> turns{
+      "turns", own,
+      cl::desc("Print 'ready', then measure once for each line of standard\n"
+               "input, and print the figures so far")};
   cl::opt<std::string> plainKernels{
       "plain-kernels", own, cl::value_desc("file"),
       cl::desc("A cubin or SPIR-V of the device's plain kernels")};
@@ -60,9 +75,11 @@ public:
 
 private:
   Error checkLibraries() const;
+  Error saveExpected(const ReferenceRuns &runs) const;
   Error addLibrary(Entry entry);
   Error addFloor();
   Error add(Rotation &copies, Benchmark::Call call);
+  Error takeTurns();
   void print() const;
 
   const Options &options;
@@ -91,6 +108,9 @@ Error Row::checkLibraries() const {
       if (Error error = runReference(entry, call->getInputs()).moveInto(runs))
         return error;
     }
+    if (&entry == &entries.front() && !options.expected.empty())
+      if (Error error = saveExpected(runs))
+        return error;
     if (Error error = call->resetOutputs())
       return error;
     Expected<std::vector<HostArray>> outputs = call->run();
@@ -99,6 +119,16 @@ Error Row::checkLibraries() const {
       return withSubject(path, std::move(error));
   }
   return Error::success();
+}
+
+Error Row::saveExpected(const ReferenceRuns &runs) const {
+  if (options.expected.size() != runs.size())
+    return makeError("there are {0} outputs, but --expected names {1}",
+                     runs.size(), options.expected.size());
+  std::vector<HostArray> outputs;
+  for (const std::vector<HostArray> &history : runs)
+    outputs.push_back(history.front());
+  return writeOutputFiles(options.expected, outputs);
 }
 
 Error Row::add(Rotation &copies, Benchmark::Call call) {
@@ -112,14 +142,8 @@ Error Row::add(Rotation &copies, Benchmark::Call call) {
 }
 
 Error Row::addLibrary(Entry entry) {
-  auto calls = std::make_shared<std::vector<Invocation>>();
-  for (const Invocation &copy : rotation->getCopies()) {
-    Expected<Invocation> call = copy.shareWith(entry);
-    if (!call)
-      return call.takeError();
-    calls->push_back(std::move(*call));
-  }
-  return add(*rotation, [calls](size_t copy) { return (*calls)[copy].call(); });
+  Expected<Rotation::Call> call = rotation->bind(entry);
+  return call ? add(*rotation, std::move(*call)) : call.takeError();
 }
 
 Error Row::addFloor() {
@@ -147,6 +171,18 @@ Error Row::addFloor() {
       return error;
     if (Error error = add(copies, floor->getCall(kernel)))
       return error;
+  }
+  return Error::success();
+}
+
+/// Lets another process time its own contenders in between.
+Error Row::takeTurns() {
+  (llvm::outs() << "ready\n").flush();
+  for (std::string line; std::getline(std::cin, line);) {
+    if (Error error = measure(benchmarks, options.seconds, /*minRounds=*/1))
+      return error;
+    print();
+    llvm::outs().flush();
   }
   return Error::success();
 }
@@ -182,20 +218,24 @@ Error Row::run() {
     entries.push_back(*entry);
   }
   if (Error error =
-          makeInputs(entries.front(), options.inputs, {}).moveInto(inputs))
+          makeInputs(entries.front(), options.inputs, {}, options.layouts)
+              .moveInto(inputs))
     return error;
   if (Error error =
           Rotation::create(entries.front(), context, inputs, options.maxCopies)
               .moveInto(rotation))
     return error;
-  if (Error error = checkLibraries())
-    return error;
+  if (!options.noCheck)
+    if (Error error = checkLibraries())
+      return error;
 
   for (Entry entry : entries)
     if (Error error = addLibrary(entry))
       return error;
   if (Error error = addFloor())
     return error;
+  if (options.turns)
+    return takeTurns();
   if (Error error = measure(benchmarks, options.seconds))
     return error;
   print();
@@ -205,6 +245,8 @@ Error Row::run() {
 static Error run(const Options &options) {
   if (options.maxCopies == 0)
     return makeError("--max-copies must be at least 1");
+  if (options.noCheck && !options.expected.empty())
+    return makeError("--expected needs the reference, which --no-check skips");
   Expected<Context> context = Context::open(options.device);
   return context ? Row(options, *context).run() : context.takeError();
 }

@@ -14,7 +14,6 @@ using Clock = std::chrono::steady_clock;
 
 static constexpr double minBatchMicroseconds = 1000;
 static constexpr size_t maxBatchSize = size_t{1} << 16;
-static constexpr int minSamples = 5;
 
 Expected<Benchmark> Benchmark::create(Rotation &rotation, Call call,
                                       Timer timer) {
@@ -79,12 +78,12 @@ double Benchmark::getMedianMicroseconds() const {
 }
 
 Error sweep::harness::measure(llvm::MutableArrayRef<Benchmark> benchmarks,
-                              double secondsEach) {
+                              double secondsEach, int minRounds) {
   auto end = Clock::now() +
              std::chrono::duration<double>(secondsEach * benchmarks.size());
   auto order = llvm::to_vector(llvm::make_pointer_range(benchmarks));
   std::mt19937 random(std::random_device{}());
-  for (int round = 0; round < minSamples || Clock::now() < end; ++round) {
+  for (int round = 0; round < minRounds || Clock::now() < end; ++round) {
     // None should always inherit the same one's sleeping threads or dirty
     // cache.
     std::shuffle(order.begin(), order.end(), random);

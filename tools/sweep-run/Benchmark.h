@@ -9,15 +9,12 @@
 
 #include "Rotation.h"
 
-#include <functional>
-
 namespace sweep::harness {
 
 /// Times calls on a rotation's copies, in batches long enough for the timer.
 class Benchmark {
 public:
-  /// Enqueues one call on the copy at this position.
-  using Call = std::function<Error(size_t)>;
+  using Call = Rotation::Call;
 
   enum class Timer {
     /// Until the device has finished.
@@ -55,7 +52,7 @@ private:
 /// Samples the benchmarks in turn, so that drift in the machine affects all
 /// alike, for about `secondsEach` times their number.
 Error measure(llvm::MutableArrayRef<Benchmark> benchmarks,
-              double secondsEach = 0.3);
+              double secondsEach = 0.3, int minRounds = 5);
 
 } // namespace sweep::harness
 

@@ -33,6 +33,8 @@ public:
 
   /// On the host, the result may share memory with this tensor.
   Expected<HostArray> read() const;
+  /// The same for the whole allocation.
+  Expected<Buffer> readImage() const;
 
   /// The first byte of the allocation that differs from `contents` laid out in
   /// poison, counted from the view's first element.
@@ -50,7 +52,6 @@ private:
   /// An image is the whole allocation, in host memory.
   void fillImage(const HostArray *contents, char *image) const;
   Expected<Buffer> makeImage(const HostArray *contents) const;
-  Expected<Buffer> readImage() const;
 
   Context context;
   DLDataType dtype;

@@ -110,7 +110,8 @@ static Expected<HostArray> makeArray(const sweep_param &param,
 
 Expected<std::vector<Input>>
 sweep::harness::makeInputs(Entry entry, ArrayRef<std::string> sources,
-                           const RandomOptions &random) {
+                           const RandomOptions &random,
+                           ArrayRef<std::string> layouts) {
   ArrayRef<sweep_param> arguments = entry.getArguments();
   if (!sources.empty() && sources.size() != arguments.size()) {
     auto types = llvm::map_range(arguments, [](const sweep_param &param) {
@@ -130,6 +131,17 @@ sweep::harness::makeInputs(Entry entry, ArrayRef<std::string> sources,
                              entry.describeParam(position),
                          array.takeError());
     inputs.push_back({std::move(*array)});
+  }
+
+  for (StringRef text : layouts) {
+    auto [argument, request] = text.split('=');
+    size_t position = 0;
+    if (argument.getAsInteger(10, position) || position >= inputs.size())
+      return makeError("--layout {0}: '{1}' has no argument '{2}'", text,
+                       entry.getName(), argument);
+    if (Error error =
+            LayoutRequest::parse(request).moveInto(inputs[position].layout))
+      return withSubject("--layout " + text, std::move(error));
   }
   return inputs;
 }

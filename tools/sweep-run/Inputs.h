@@ -21,10 +21,12 @@ struct Input {
 
 /// Makes one input for each argument. A source is a .npy file or else a
 /// literal. With no sources all inputs are random, and every dynamic extent
-/// gets one value that makes for a few million elements.
+/// gets one value that makes for a few million elements. Each of the
+/// `layouts` is "N=OFFSET:S0,S1,...", for argument N.
 Expected<std::vector<Input>> makeInputs(Entry entry,
                                         ArrayRef<std::string> sources,
-                                        const RandomOptions &random);
+                                        const RandomOptions &random,
+                                        ArrayRef<std::string> layouts = {});
 
 } // namespace sweep::harness
 

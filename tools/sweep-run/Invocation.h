@@ -31,6 +31,13 @@ public:
     return toError(
         entry.library->call(entry.info, context.get(), pointers.data()));
   }
+  /// Enqueues the call on other buffers with the same layouts, one for each
+  /// parameter. Later calls keep using them.
+  Error callOn(void *const *buffers) {
+    for (Slot &slot : slots)
+      slot.descriptor.data = *buffers++;
+    return call();
+  }
   /// Waits for the calls so far, and fails if one reported a fault.
   Error finish() const { return toError(sweep_context_check(context.get())); }
   /// Calls, waits, and reads the outputs.

@@ -95,6 +95,8 @@ Expected<Library> Library::compile(StringRef path,
     args.push_back("--with-reference");
   if (!options.scheduleFor.empty())
     args.append({"--schedule-for", options.scheduleFor});
+  for (const std::string &setting : options.tuning)
+    args.append({"--tuning", setting});
   for (const std::string &pass : options.disabledPasses)
     args.append({"--disable-pass", pass});
 

@@ -40,6 +40,7 @@ struct CompileOptions {
   /// Empty for all of them.
   std::string entry;
   std::string scheduleFor;
+  std::vector<std::string> tuning;
   std::vector<std::string> disabledPasses;
   bool withReference = false;
 };

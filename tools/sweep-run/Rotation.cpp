@@ -37,6 +37,23 @@ Expected<Rotation> Rotation::create(Entry entry, const Context &context,
   return rotation;
 }
 
+Expected<Rotation::Call> Rotation::bind(Entry entry) const {
+  size_t params = entry.getParams().size();
+  auto call = std::make_shared<std::optional<Invocation>>();
+  std::vector<void *> buffers;
+  for (const Invocation &copy : copies) {
+    if (Error error = copy.shareWith(entry).moveInto(*call))
+      return error;
+    for (size_t position = 0; position < params; ++position) {
+      const DeviceTensor *tensor = (*call)->getTensor(position);
+      buffers.push_back(tensor ? tensor->getBuffer().get() : nullptr);
+    }
+  }
+  return [call, params, buffers = std::move(buffers)](size_t copy) {
+    return (*call)->callOn(buffers.data() + copy * params);
+  };
+}
+
 size_t Rotation::getBytesPerCall() const {
   const Invocation &invocation = copies.front();
   size_t bytes = 0;

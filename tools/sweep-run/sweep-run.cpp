@@ -73,6 +73,8 @@ struct Options {
   cl::opt<std::string> scheduleFor{
       "schedule-for", own, cl::value_desc("target"),
       cl::desc("Compile with another target's schedules")};
+  cl::list<std::string> tuning{"tuning", own, cl::value_desc("name=value,..."),
+                               cl::desc("Compile with these tunings")};
   cl::list<std::string> disabledPasses{"disable-pass", own,
                                        cl::value_desc("name"),
                                        cl::desc("Compile without this pass")};
@@ -95,9 +97,9 @@ static Expected<Library> getLibrary(const Options &options,
   if (!compiled)
     return compiled.takeError();
   if (*compiled && (!options.target.empty() || !options.scheduleFor.empty() ||
-                    !options.disabledPasses.empty()))
-    return makeError("'{0}' is already compiled, so --target, --schedule-for "
-                     "and --disable-pass do not apply",
+                    !options.tuning.empty() || !options.disabledPasses.empty()))
+    return makeError("'{0}' is already compiled, so --target, --schedule-for, "
+                     "--tuning and --disable-pass do not apply",
                      options.file.getValue());
 
   if (!options.device.empty() || (!*compiled && options.target.empty()))
@@ -111,6 +113,7 @@ static Expected<Library> getLibrary(const Options &options,
                                         : options.target.getValue(),
        .entry = options.entry,
        .scheduleFor = options.scheduleFor,
+       .tuning = ArrayRef<std::string>(options.tuning).vec(),
        .disabledPasses = ArrayRef<std::string>(options.disabledPasses).vec(),
        .withReference = options.check});
 }
@@ -121,22 +124,7 @@ static Expected<std::vector<Input>> getInputs(const Options &options,
   if (!options.range.empty())
     if (Error error = Range::parse(options.range).moveInto(random.range))
       return withSubject("--range", std::move(error));
-  Expected<std::vector<Input>> inputs =
-      makeInputs(entry, options.inputs, random);
-  if (!inputs)
-    return inputs;
-
-  for (StringRef text : options.layouts) {
-    auto [argument, request] = text.split('=');
-    size_t position = 0;
-    if (argument.getAsInteger(10, position) || position >= inputs->size())
-      return makeError("--layout {0}: '{1}' has no argument '{2}'", text,
-                       entry.getName(), argument);
-    if (Error error =
-            LayoutRequest::parse(request).moveInto((*inputs)[position].layout))
-      return withSubject("--layout " + text, std::move(error));
-  }
-  return inputs;
+  return makeInputs(entry, options.inputs, random, options.layouts);
 }
 
 /// Calls the entry point once, then prints and checks its outputs as asked.
@@ -173,10 +161,10 @@ static Error runBenchmark(Entry entry, const Context &context,
   Expected<Rotation> rotation = Rotation::create(entry, context, inputs);
   if (!rotation)
     return rotation.takeError();
-  Expected<Benchmark> benchmark =
-      Benchmark::create(*rotation, [&](size_t copy) {
-        return rotation->getCopies()[copy].call();
-      });
+  Expected<Rotation::Call> call = rotation->bind(entry);
+  if (!call)
+    return call.takeError();
+  Expected<Benchmark> benchmark = Benchmark::create(*rotation, *call);
   if (!benchmark)
     return benchmark.takeError();
   if (Error error = measure(*benchmark))
