@@ -17,6 +17,11 @@ class Device:
         return self.target.partition(":")[0]
 
     @property
+    def index(self) -> int:
+        """Among the devices of its back end."""
+        return int(self.name.partition(":")[2] or 0)
+
+    @property
     def is_cpu(self) -> bool:
         return self.backend == "host" or self.target == "opencl:cpu"
 

@@ -21,7 +21,9 @@ class Variant:
 def get_variants(row: Row) -> dict[str, Variant]:
     """What a row times, by the name that the results give it."""
     variants = {"whole": Variant(row.workload)}
-    variants |= {rewrite: Variant(row.workload, rewrite) for rewrite in REWRITES}
+    # Only the rows of table A have no key.
+    if not row.key:
+        variants |= {rewrite: Variant(row.workload, rewrite) for rewrite in REWRITES}
     if row.comparison:
         variants["comparison"] = Variant(row.comparison.workload)
     return variants
@@ -41,6 +43,10 @@ class Libraries:
     @property
     def plain_kernels(self) -> Path:
         return self.folder / "plain-kernels.bin"
+
+    @property
+    def cub(self) -> Path:
+        return self.folder / "cub-peers.so"
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,8 @@
 import os
 import subprocess
 import sys
+import threading
+import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -15,6 +17,11 @@ Outcome = TypeVar("Outcome")
 
 class ToolError(Exception):
     """A failure that its message explains without a traceback."""
+
+
+def describe_exit(command: Command, status: int, errors: str) -> ToolError:
+    name = Path(command[0]).name
+    return ToolError(f"{name} ended with status {status}\n{errors.strip()}")
 
 
 def run(command: Command, env: Mapping[str, str] | None = None) -> str:
@@ -30,9 +37,7 @@ def run(command: Command, env: Mapping[str, str] | None = None) -> str:
     except OSError as error:
         raise ToolError(f"cannot run {command[0]}: {error.strerror}") from error
     if done.returncode != 0:
-        raise ToolError(
-            f"{Path(command[0]).name} ended with status {done.returncode}\n{done.stderr.strip()}"
-        )
+        raise describe_exit(command, done.returncode, done.stderr)
     return done.stdout
 
 
@@ -41,6 +46,29 @@ def map_in_parallel(
 ) -> list[Outcome]:
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         return list(pool.map(function, items))
+
+
+def _is_running(task: Path) -> bool:
+    try:
+        return (task / "stat").read_text().rpartition(")")[2].split()[0] == "R"
+    except OSError:
+        return False
+
+
+def wait_until_idle(pids: Sequence[int], seconds: float = 0.5) -> None:
+    """Until no thread of these processes but the caller runs, for thread pools spin."""
+    own, end = str(threading.get_native_id()), time.monotonic() + seconds
+    while time.monotonic() < end and any(
+        task.name != own and _is_running(task)
+        for pid in pids
+        for task in Path(f"/proc/{pid}/task").iterdir()
+    ):
+        time.sleep(0.001)
+
+
+def describe_error(error: Exception) -> str:
+    """In one line."""
+    return f"{type(error).__name__}: {' '.join(str(error).split())}"[:300]
 
 
 def show_progress(message: str) -> None:

@@ -1,94 +1,70 @@
-"""Writes results as Markdown and JSON."""
+"""Saves a table's results as Markdown and JSON, and reads them back."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from .libraries import REWRITES
-from .measure import Bench, Result, Timing
-from .rows import Row, format_shape
-
-HEADINGS = [
-    "Work",
-    "Shape",
-    "Time (us)",
-    "GB/s",
-    "Floor (us)",
-    "Efficiency",
-    "Over comparison",
-    *(f"No {rewrite.removeprefix('sweep-')}" for rewrite in REWRITES),
-]
-
-LEGEND = """\
-Efficiency is the floor's time over the row's; the floor of host time is an empty launch.
-A "No ..." column is the time without that rewrite over the time with it, and `=` says
-that both libraries are the same bytes, so that the ratio is only noise.
-"""
+from .measure import fit
+from .results import Result, Timing
+from .rows import Row
+from .tables import format_verdicts
+from .targets import judge
+from .timer import Timer
 
 
-def _format_figures(row: Row, timing: Timing) -> list[str]:
-    times, time = timing.variants_us, timing.time_us
-    return [
-        f"{time:.2f}",
-        "" if row.host_time else f"{timing.bytes_moved / time / 1e3:.1f}",
-        f"{timing.floor_us:.2f}",
-        f"{timing.efficiency:.0%}",
-        f"{time / times['comparison']:.2f} {row.comparison.label}"
-        if row.comparison
-        else "",
-        *(
-            f"{times[rewrite] / time:.2f}" + " =" * (rewrite in timing.idle_rewrites)
-            for rewrite in REWRITES
-        ),
-    ]
+@dataclass(frozen=True)
+class Report:
+    # A key of rows.TABLES, or "random".
+    table: str
+    timer: Timer
+    # What the libraries were compiled for.
+    build: str
+    folder: Path
 
+    def _get_path(self, suffix: str) -> Path:
+        return self.folder / f"table-{self.table.lower()}{suffix}"
 
-def _format_table(results: Sequence[Result]) -> str:
-    lines = [HEADINGS]
-    for result in results:
-        cells = [result.row.work, format_shape(result.row.shapes[0])]
-        if isinstance(result.timing, Timing):
-            cells += _format_figures(result.row, result.timing)
+    @property
+    def _conditions(self) -> dict[str, object]:
+        device = asdict(self.timer.device)
+        return {"device": device, "build": self.build, "quick": self.timer.quick}
+
+    def save(
+        self,
+        results: Sequence[Result],
+        table: str,
+        notes: Mapping[str, str] | None = None,
+    ) -> str:
+        """Gives the Markdown, which has `table` between a title and the targets."""
+        device = self.timer.device
+        title = f"Table {self.table} on {device.name} ({device.description}), built for {self.build}."
+        verdicts = []
+        if self.timer.quick:
+            title += " Quick mode: small inputs that stay in the cache."
         else:
-            cells += ["failed"] + [""] * (len(HEADINGS) - len(cells) - 1)
-        lines.append(cells)
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    lines.insert(1, ["-" * width for width in widths])
-    return "".join(
-        f"| {' | '.join(map(str.ljust, cells, widths))} |\n" for cells in lines
-    )
+            verdicts = judge(self.table, results, device)
+        lines = "".join(f"- {name}: {note}\n" for name, note in (notes or {}).items())
+        parts = [f"{title}\n", lines, table, format_verdicts(verdicts)]
+        markdown = "\n".join(filter(None, parts))
+        document = self._conditions | {
+            "notes": notes or {},
+            "targets": list(map(asdict, verdicts)),
+            "rows": [result.to_json() for result in results],
+        }
+        self._get_path(".md").write_text(markdown)
+        self._get_path(".json").write_text(json.dumps(document, indent=2) + "\n")
+        return markdown
 
-
-def _to_json(result: Result) -> dict[str, object]:
-    row, timing = result.row, result.timing
-    fields: dict[str, object] = {
-        "work": row.work,
-        "workload": row.workload.name,
-        "shapes": row.shapes,
-        "comparison": row.comparison and row.comparison.label,
-    }
-    if isinstance(timing, str):
-        return fields | {"error": timing}
-    return fields | asdict(timing) | {"efficiency": timing.efficiency}
-
-
-def report(results: Sequence[Result], bench: Bench, build: str, folder: Path) -> bool:
-    """Prints the table and saves it in `folder`. Returns whether every row ran.
-
-    `build` says what the libraries were compiled for.
-    """
-    title = f"Table A on {bench.device.name} ({bench.device.description}), built for {build}."
-    if bench.quick:
-        title += " Quick mode: small inputs that stay in the cache."
-    markdown = f"{title}\n\n{_format_table(results)}\n{LEGEND}"
-    document = {
-        "device": asdict(bench.device),
-        "build": build,
-        "quick": bench.quick,
-        "rows": [_to_json(result) for result in results],
-    }
-    print(markdown, end="", flush=True)
-    (folder / "table-a.md").write_text(markdown)
-    (folder / "table-a.json").write_text(json.dumps(document, indent=2) + "\n")
-    return all(isinstance(result.timing, Timing) for result in results)
+    def load(self, rows: Sequence[Row]) -> list[Result]:
+        """Those of `rows` that were measured under the same conditions."""
+        path = self._get_path(".json")
+        document = json.loads(path.read_text()) if path.exists() else {}
+        if any(document.get(key) != value for key, value in self._conditions.items()):
+            return []
+        saved = {row["label"]: row for row in document["rows"] if "error" not in row}
+        return [
+            Result(row, fit(row, self.timer), Timing.from_json(saved[row.label]))
+            for row in rows
+            if row.label in saved
+        ]

@@ -14,6 +14,10 @@ def format_shape(shape: Shape) -> str:
     return "x".join(map(str, shape))
 
 
+def count_bytes(element: str) -> int:
+    return int(element.lstrip("bfi")) // 8
+
+
 @dataclass(frozen=True)
 class Comparison:
     """Runs on the row's own buffers, so it takes the first few of its inputs."""
@@ -40,17 +44,41 @@ class Row:
     def label(self) -> str:
         return f"{self.work} {format_shape(self.shapes[0])}"
 
+    @property
+    def output_shape(self) -> Shape:
+        return tuple(self.shapes[0][dim] for dim in self.workload.output_dims)
+
+    @property
+    def input_bytes(self) -> int:
+        inputs = zip(self.shapes, self.workload.operator.inputs, strict=True)
+        return sum(prod(shape) * count_bytes(element) for shape, element in inputs)
+
+    @property
+    def output_bytes(self) -> int:
+        outputs = self.workload.operator.outputs
+        return prod(self.output_shape) * sum(map(count_bytes, outputs))
+
+    def get_view_layout(self) -> tuple[int, int]:
+        """The offset and the pitch of a first input of rank 2, in elements."""
+        offset, excess = self.view or (0, 0)
+        return offset, self.shapes[0][1] + excess
+
     def shrink(self, limit: int) -> "Row":
         """Lowers the outer extent until the inputs take at most `limit` bytes."""
-        size = sum(
-            prod(shape) * int(element.lstrip("bfi")) // 8
-            for shape, element in zip(
-                self.shapes, self.workload.operator.inputs, strict=True
-            )
-        )
-        outer = max(1, self.shapes[0][0] * limit // size)
+        outer = max(1, self.shapes[0][0] * limit // self.input_bytes)
         shapes = tuple((min(shape[0], outer), *shape[1:]) for shape in self.shapes)
         return replace(self, shapes=shapes)
+
+    def halve(self, limit: int) -> "Row":
+        """Halves the longest extent until the inputs take at most `limit` bytes."""
+        if self.input_bytes <= limit:
+            return self
+        dim = self.shapes[0].index(max(self.shapes[0]))
+        shapes = tuple(
+            (*shape[:dim], (shape[dim] + 1) // 2, *shape[dim + 1 :])
+            for shape in self.shapes
+        )
+        return replace(self, shapes=shapes).halve(limit)
 
 
 def _no_neutral(work: str, workload: Workload, shape: Shape) -> Row:
@@ -110,7 +138,7 @@ def _lazy_rows() -> Iterator[Row]:
     )
     yield _lazy("(x - mean)^2, whole array", deviation, (8, 1024, 768), (0, 1, 2))
     yield replace(
-        _lazy("host time per call", deviation, (64, 64), (1,)), host_time=True
+        _lazy("host time per call, lazy", deviation, (64, 64), (1,)), host_time=True
     )
 
 
@@ -118,6 +146,12 @@ TABLE_A = (
     Row("sum, whole array", Workload(operators.SUM, 1, (0,)), ((2**28,),)),
     *_no_neutral_rows(),
     *_lazy_rows(),
+    Row(
+        "host time per call, sum",
+        Workload(operators.SUM, 1, (0,)),
+        ((64,),),
+        host_time=True,
+    ),
 )
 
 
@@ -221,3 +255,5 @@ TABLE_C = (
         for size in (2**16, 2**20)
     ),
 )
+
+TABLES = {"A": TABLE_A, "B": TABLE_B, "C": TABLE_C}

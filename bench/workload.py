@@ -1,5 +1,6 @@
 """Writes one reduce or scan as an MLIR function with dynamic extents."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from textwrap import dedent, indent
@@ -25,6 +26,12 @@ class Operator:
     # The outputs' element types. Without a finalize they are the fields.
     results: tuple[str, ...] = ()
     finalize: str = ""
+
+    @property
+    def family(self) -> str:
+        """The name without its types and dimension, such as "add" or "argmax"."""
+        stem = re.sub(r"(\d+|(_(b?f|i)\d+)+)?(_neutral)?$", "", self.name, count=1)
+        return re.sub(r"^(add|max)(f|i|si|imumf)$", r"\1", stem)
 
     @property
     def inputs(self) -> tuple[str, ...]:

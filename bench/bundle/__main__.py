@@ -11,7 +11,7 @@ from pathlib import Path
 from ..libraries import SOURCE_ROOT, Compiler, Libraries, Variant
 from ..options import add_compiler_options
 from ..process import ToolError, exit_with, run, show_progress
-from ..rows import TABLE_A
+from ..rows import TABLES
 from .cases import CASES, FAULTS
 
 MAX_BYTES = 64 << 20
@@ -46,7 +46,7 @@ def _compile(tools: Path, target: str, schedule_for: str | None, root: Path) -> 
         compiler = Compiler(tools, *build, Libraries(root / "libraries" / backend))
         show_progress(f"Compiling for {compiler.description}")
         compiler.compile(Variant(case.workload) for case in CASES + FAULTS)
-        compiler.compile_rows(TABLE_A)
+        compiler.compile_rows(row for rows in TABLES.values() for row in rows)
         builds[backend] = compiler.description
     (root / "builds.json").write_text(json.dumps(builds) + "\n")
 

@@ -14,14 +14,16 @@ from bench.bundle.cases import CASES, FAULTS
 from bench.bundle.checks import Checker
 from bench.device import find_device
 from bench.libraries import Libraries
-from bench.options import add_timing_options, make_bench
+from bench.options import add_timing_options, make_timer, select_rows
 from bench.process import ToolError, exit_with, show_progress
-from bench.report import report
+from bench.rows import TABLES
+from bench.suite import Suite
 
 ROOT = Path(__file__).resolve().parent
+TABLE_STEPS = {f"table-{table.lower()}": table for table in TABLES}
 SANITIZERS = ("initcheck", "racecheck", "memcheck")
 # The sanitizers come last, because their time is the least certain.
-STEPS = ("correctness", "timings", *SANITIZERS)
+STEPS = ("correctness", *TABLE_STEPS, *SANITIZERS)
 MAX_SANITIZED_ELEMENTS = 1 << 19
 
 
@@ -31,11 +33,11 @@ class Steps:
 
     options: Namespace
     checker: Checker
-    build: str
+    suite: Suite
 
     def run(self, step: str) -> str:
-        if step == "timings":
-            return self._time()
+        if step in TABLE_STEPS:
+            return self._time(step)
         path = self.options.output / f"{step}.log"
         return self._sanitize(step, path) if step in SANITIZERS else self._check(path)
 
@@ -56,15 +58,19 @@ class Steps:
         with path.open("w") as log:
             return _conclude(self.checker.check(cases, log, wrapper), len(cases), path)
 
-    def _time(self) -> str:
-        checker = self.checker
-        bench = make_bench(
-            self.options, checker.tools, checker.device, checker.libraries
-        )
-        results = bench.measure(self.options.rows)
-        if not report(results, bench, self.build, self.options.output):
-            raise ToolError("table-a.json has the error of each row that did not run")
-        return f"passed ({len(results)} rows)"
+    def _time(self, step: str) -> str:
+        table = TABLE_STEPS[step]
+        rows = select_rows(TABLES, self.options.rows).get(table)
+        if not rows:
+            return "skipped, because --rows matches none of its rows"
+        if not self.suite.run(table, rows, self.options.minutes * 60):
+            raise ToolError(f"{step}.json has the error of each row that did not run")
+        done = len(self.suite.results[table])
+        if done < len(rows):
+            raise ToolError(
+                f"time ran out after {done} of {len(rows)} rows; use --resume"
+            )
+        return f"passed ({done} rows)"
 
 
 def _conclude(failures: int, cases: int, log: Path) -> str:
@@ -96,6 +102,12 @@ def main() -> bool:
         help="for the logs and tables (default: results)",
     )
     add_timing_options(parser)
+    parser.add_argument(
+        "--minutes",
+        type=float,
+        default=7,
+        help="a table starts no row after this long (default: %(default)s)",
+    )
     options = parser.parse_args()
 
     # The runtime names libomp without a path.
@@ -109,10 +121,13 @@ def main() -> bool:
     checker = Checker(
         ROOT / "bin", device, Libraries(ROOT / "libraries" / device.backend)
     )
-    steps = Steps(options, checker, builds[device.backend])
+    timer = make_timer(options, checker.tools, device, checker.libraries)
+    build = builds[device.backend]
+    suite = Suite(timer, build, options.output, options.peers, options.resume)
+    steps = Steps(options, checker, suite)
 
     options.output.mkdir(parents=True, exist_ok=True)
-    summary = f"On {device.name} ({device.description}), built for {steps.build}:\n"
+    summary = f"On {device.name} ({device.description}), built for {build}:\n"
     passed = True
     for step in options.steps:
         show_progress(f"== {step}")

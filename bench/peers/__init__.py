@@ -1,0 +1,1 @@
+"""Other libraries' ways to compute tables B and C."""

@@ -1,0 +1,1 @@
+"""The peers that run on Sweep's own OpenCL device."""
