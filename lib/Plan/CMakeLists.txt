@@ -1,4 +1,5 @@
 # Compiled libraries link this too, so it uses neither LLVM nor libstdc++.
-add_library(SweepPlan STATIC CpuGrid.cpp Plan.cpp SimtGrid.cpp)
+add_library(SweepPlan STATIC
+  CpuGrid.cpp CpuKernel.cpp Plan.cpp SimtGrid.cpp SimtKernel.cpp)
 target_link_libraries(SweepPlan PUBLIC SweepHeaders)
 target_compile_options(SweepPlan PRIVATE -fno-exceptions -fvisibility=hidden)

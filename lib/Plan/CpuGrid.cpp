@@ -6,78 +6,149 @@
 
 #include "Grid.h"
 
-#include <algorithm>
+#include <cstdlib>
 
 using namespace sweep::plan;
 
-/// Less work than this does not repay waking a thread.
-constexpr int64_t kMinGroupBytes = 128 << 10;
 /// Enough workgroups to balance the load on any number of cores.
 constexpr int64_t kTargetGroups = 256;
-/// A chained scan reads each chunk twice, the second time from the cache.
-constexpr int64_t kChainBytes = 128 << 10;
 /// With this many slices, a scan has parallelism enough without a chain.
 constexpr int64_t kUnchainedSlices = 16;
 /// Narrow strips take several rows per run, up to this many bytes.
 constexpr int64_t kRunBytes = 8 << 10;
 /// A chunk of columns stores one partial per column, so it must be deep.
 constexpr int64_t kMinChunkRows = 256;
-/// Outputs this large would only evict the cache's other contents.
-constexpr int64_t kStreamBytes = 16 << 20;
 
-static void chooseSteps(const Tile &tile, Traffic traffic, Plan &plan) {
-  plan.stripLength = 1;
-  plan.runLength = kBlockSteps * tile.unroll * tile.lanes;
-  if (!traffic.alongFolded) {
-    int64_t vectors = ceilDiv(plan.kept.extents[0], tile.lanes);
-    vectors = ceilDiv(vectors, ceilDiv(vectors, tile.stripVectors));
-    plan.stripLength = vectors * tile.lanes;
-    int64_t tileBytes = tile.unroll * plan.stripLength * traffic.elementBytes;
-    plan.runLength = tile.unroll *
-                     std::clamp<int64_t>(kRunBytes / tileBytes, 1, kBlockSteps);
-  }
-  setStep(plan.kept, plan.stripLength);
-  setStep(plan.folded, plan.runLength);
-  // An empty fold still has one run, of no elements, to finish its outputs.
-  plan.folded.count = std::max<int64_t>(plan.folded.count, 1);
+namespace {
+/// The kept and folded elements that one partial takes in from one vector, and
+/// the columns that go with each.
+struct Footprint {
+  int64_t width, depth, columns;
+};
+} // namespace
+
+static Footprint getFootprint(const Tile &tile, Traffic traffic,
+                              const Plan &plan) {
+  if (plan.kernel == Kernel::Packed)
+    return {plan.packSlabs, plan.packRows, plan.packColumns};
+  return traffic.alongFolded ? Footprint{1, tile.lanes, 1}
+                             : Footprint{tile.lanes, 1, 1};
 }
 
-void sweep::plan::planCpuGrid(const Spec &spec, Traffic traffic, Plan &plan) {
-  const Tile &tile = spec.tiles[static_cast<int>(plan.kernel)];
-  chooseSteps(tile, traffic, plan);
+static int64_t chooseStripVectors(const Spec &spec, const Tile &tile,
+                                  Footprint vector, const Plan &plan) {
+  bool isTall =
+      plan.kernel == Kernel::Packed && plan.packRows < plan.folded.extents[0];
+  if (plan.kernel == Kernel::Rows || plan.kernel == Kernel::Strided || isTall)
+    return 1;
+  int64_t most = tile.stripVectors;
+  if (spec.isScan && plan.kernel == Kernel::Columns)
+    most = std::min(most, tile.stageLength / tile.lanes);
+  if (plan.kernel == Kernel::NestedRows)
+    most = std::clamp<int64_t>(8 * kRunBytes / plan.folded.extents[0], 1, most);
+  int64_t vectors = ceilDiv(plan.kept.extents[0], vector.width);
+  return ceilDiv(vectors, ceilDiv(vectors, most));
+}
 
-  int64_t runs = plan.folded.count;
-  int64_t rows = std::clamp<int64_t>(plan.folded.extents[0], 1, plan.runLength);
-  int64_t runBytes = rows * std::min(plan.stripLength, plan.kept.extents[0]) *
-                     traffic.elementBytes;
-  int64_t sliceBytes = runs * runBytes;
-  int64_t bytes = plan.kept.count * sliceBytes;
-  int64_t groupBytes = std::max(kMinGroupBytes, bytes / kTargetGroups);
+/// Whether each output's rows of `length` elements follow on from each other.
+static bool hasDenseOutputs(const Spec &spec, const Plan &plan,
+                            int64_t length) {
+  for (int64_t operand = 0; operand < spec.numOperands; ++operand)
+    if (spec.operands[operand].role == Role::Output &&
+        plan.strides[operand].folded[0] != spec.direction * length)
+      return false;
+  return true;
+}
 
+static int64_t chooseRunLength(const Spec &spec, const Tile &tile,
+                               Traffic traffic, Footprint vector,
+                               int64_t rowLength, const Plan &plan) {
+  int64_t tileRows = tile.unroll * vector.depth, tiles = kBlockSteps;
+  bool oneVector = plan.stripLength == vector.width;
+  if (!oneVector && !traffic.alongFolded)
+    tiles = std::clamp<int64_t>(
+        kRunBytes / (tileRows * rowLength * traffic.elementBytes), 1, tiles);
+  if (!spec.isScan || tile.lanes == 1)
+    return tiles * tileRows;
+
+  // A scan stages each run's outputs, so they must be one piece of memory.
+  if (plan.kernel == Kernel::Packed && plan.packRows == plan.folded.extents[0])
+    return plan.packRows;
+  if (!hasDenseOutputs(spec, plan, rowLength))
+    return 1;
+  int64_t rows = std::max<int64_t>(1, tile.stageLength / 2 / rowLength);
+  return rows < tileRows ? ceilDiv(rows, vector.depth) * vector.depth
+                         : std::min(rows / tileRows, tiles) * tileRows;
+}
+
+/// Aims at what the strip reads some time from now.
+static void aimPrefetch(const Spec &spec, const Tile &tile, Traffic traffic,
+                        int64_t rowLength, Plan &plan) {
+  int64_t pitch = plan.strides[traffic.operand].folded[0];
+  int64_t rowBytes = rowLength * traffic.elementBytes;
+  int64_t rows = std::max(std::min(tile.unroll, plan.runLength),
+                          spec.tuning.prefetchBytes / rowBytes);
+  bool isDeep = plan.folded.extents[0] >= 4 * rows;
+  bool isDense = std::abs(pitch) == rowLength;
+  plan.prefetchRows = isDeep || (isDense && pitch > 0) ? rows : 0;
+  plan.prefetchBytes = plan.prefetchRows ? 0 : spec.tuning.prefetchBytes;
+}
+
+static void chooseChunks(const Spec &spec, int64_t runBytes, int64_t groupBytes,
+                         Plan &plan) {
+  int64_t runs = plan.folded.count, sliceBytes = runs * runBytes;
+  int64_t rows =
+      plan.stripLength > 1 && plan.kernel != Kernel::NestedRows
+          ? std::clamp<int64_t>(plan.folded.extents[0], 1, plan.runLength)
+          : plan.runLength;
   plan.chunkSteps = runs;
   if (!spec.isScan && sliceBytes >= 2 * groupBytes)
     plan.chunkSteps =
         std::max(ceilDiv(groupBytes, runBytes), ceilDiv(kMinChunkRows, rows));
   // Two levels of accumulators keep a chunk of this many runs accurate.
   constexpr int64_t kMaxRuns = 2 * kBlockSteps * kBlockSteps;
-  if (plan.kept.count <= kMaxSplitBlocks) {
-    if (spec.isScan && sliceBytes >= 4 * kChainBytes &&
-        (plan.kept.count < kUnchainedSlices || runs > kMaxRuns))
-      plan.chunkSteps = ceilDiv(kChainBytes, runBytes);
-    plan.chunkSteps = std::min(plan.chunkSteps, kMaxRuns);
-  }
-  plan.chunkSteps = std::min(plan.chunkSteps, runs);
+  int64_t chainBytes = spec.tuning.chainBytes;
+  if (spec.isScan && sliceBytes >= 4 * chainBytes &&
+      (plan.kept.count < kUnchainedSlices || runs > kMaxRuns))
+    plan.chunkSteps = ceilDiv(chainBytes, runBytes);
+  plan.chunkSteps = plan.kept.count > kMaxSplitBlocks
+                        ? runs
+                        : std::min({plan.chunkSteps, kMaxRuns, runs});
   plan.chunks = ceilDiv(runs, plan.chunkSteps);
+}
+
+void sweep::plan::planCpuGrid(const Spec &spec, Traffic traffic, Plan &plan) {
+  const Tile &tile = getTile(spec, plan.kernel);
+  Footprint vector = getFootprint(tile, traffic, plan);
+  int64_t vectors = chooseStripVectors(spec, tile, vector, plan);
+  plan.stripLength = vectors * vector.width;
+  int64_t rowLength =
+      std::min(plan.stripLength, plan.kept.extents[0]) * vector.columns;
+  plan.runLength =
+      chooseRunLength(spec, tile, traffic, vector, rowLength, plan);
+  aimPrefetch(spec, tile, traffic, rowLength, plan);
+
+  setStep(plan.kept, plan.stripLength);
+  // A row's last run takes in a remainder that is shorter than a vector.
+  bool isRow = traffic.alongFolded && plan.kernel != Kernel::Packed;
+  setStep(plan.folded, plan.runLength, isRow ? tile.lanes - 1 : 0);
+  // An empty fold still has one run, of no elements, to finish its outputs.
+  plan.folded.count = std::max<int64_t>(plan.folded.count, 1);
+
+  int64_t rows = std::clamp<int64_t>(plan.folded.extents[0], 1, plan.runLength);
+  int64_t runBytes = rows * rowLength * traffic.elementBytes;
+  int64_t sliceBytes = plan.folded.count * runBytes;
+  int64_t bytes = plan.kept.count * sliceBytes;
+  int64_t groupBytes = std::max(spec.tuning.groupBytes, bytes / kTargetGroups);
+  chooseChunks(spec, runBytes, groupBytes, plan);
 
   plan.blockSteps = plan.chunks > 1 ? 1 : ceilDiv(groupBytes, sliceBytes);
   plan.blockSteps = std::min<int64_t>(plan.blockSteps, int64_t{1} << 29);
   plan.blocks = ceilDiv(plan.kept.count, plan.blockSteps);
   plan.groups = plan.blocks * plan.chunks;
-  plan.streamOutputs =
-      (spec.isScan || plan.folded.rank == 0) && bytes >= kStreamBytes;
+  plan.streamOutputs = bytes >= spec.tuning.streamBytes;
 
   // A reduction stores every chunk's partials; a chain hands on two.
-  int64_t vectors = traffic.alongFolded ? 1 : plan.stripLength / tile.lanes;
   int64_t copies = plan.chunks == 1 ? 0 : spec.isScan ? 2 : plan.chunks;
   plan.scratchBytes = copies * plan.blocks * vectors * tile.partialBytes;
 }

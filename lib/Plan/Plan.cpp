@@ -1,4 +1,4 @@
-//===- Plan.cpp - Merging dimensions and choosing a kernel ----------------===//
+//===- Plan.cpp - Merging and ordering dimensions -------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -13,8 +13,8 @@ using namespace sweep::plan;
 
 const char *plan::getName(Kernel kernel) {
   constexpr const char *kNames[] = {
-      "rows",    "columns",         "nested_rows", "nested_columns",
-      "strided", "strided_columns", "none"};
+      "rows",   "columns", "nested_rows", "nested_columns",  "packed",
+      "staged", "slabs",   "strided",     "strided_columns", "none"};
   return kNames[static_cast<int>(kernel)];
 }
 
@@ -50,9 +50,7 @@ private:
   int64_t findDominant() const;
   Dims collect(bool wantFolded) const;
   void merge(Dims &list) const;
-  bool isAligned(int64_t operand, Dims::Dim along, int64_t lanes) const;
-  bool fitsVectors(Kernel kernel, bool alongFolded) const;
-  Kernel choose(bool alongFolded) const;
+  void findBounds(int64_t operand, Plan::Operand &own) const;
 
   const Spec &spec;
   const Problem &problem;
@@ -114,56 +112,32 @@ Dims Planner::collect(bool wantFolded) const {
   return list;
 }
 
-bool Planner::isAligned(int64_t operand, Dims::Dim along, int64_t lanes) const {
-  int64_t bytes = spec.operands[operand].elementBytes;
-  uint64_t bits = problem.operands[operand].address;
-  // A backward vector ends at the element that it starts from.
-  if (stride(operand, along) < 0)
-    bits += bytes;
-  for (const Dims *list : {&kept, &folded})
-    for (int at = 0; at < list->size; ++at)
-      if (list->dims[at].source != along.source)
-        bits |= stride(operand, list->dims[at]) * bytes;
-  return bits % std::min<int64_t>(16, lanes * bytes) == 0;
+void Planner::findBounds(int64_t operand, Plan::Operand &own) const {
+  own.lowest = own.highest = 0;
+  for (int64_t dim = 0; dim < spec.rank; ++dim) {
+    int64_t reach =
+        problem.operands[operand].strides[dim] * (problem.extents[dim] - 1);
+    (reach < 0 ? own.lowest : own.highest) += reach;
+  }
 }
 
-bool Planner::fitsVectors(Kernel kernel, bool alongFolded) const {
-  int64_t lanes = spec.tiles[static_cast<int>(kernel)].lanes;
-  const Dims &axis = alongFolded ? folded : kept;
-  if (lanes == 0 || axis.size == 0)
+bool plan::hasUnitStrides(const Spec &spec, const Plan &plan, Kernel kernel,
+                          bool alongFolded) {
+  if (getTile(spec, kernel).lanes == 0)
     return false;
-
-  Dims::Dim along = axis.dims[0];
-  bool simt = spec.groupSize > 1;
-  if (alongFolded && along.extent < lanes)
-    return false;
-  if (simt && kernel != Kernel::Rows && along.extent % lanes != 0)
-    return false;
-
   bool streams = false;
   for (int64_t operand = 0; operand < spec.numOperands; ++operand) {
     Role role = spec.operands[operand].role;
-    int64_t step = stride(operand, along);
+    const Plan::Operand &strides = plan.strides[operand];
+    int64_t step = alongFolded ? strides.folded[0] : strides.kept[0];
     bool mustAdvance = role == Role::Output && (spec.isScan || !alongFolded);
     if (role == Role::Index || (step == 0 && !mustAdvance))
       continue;
-    if (step != (alongFolded ? spec.direction : 1) ||
-        (simt && !isAligned(operand, along, lanes)))
+    if (step != (alongFolded ? spec.direction : 1))
       return false;
     streams |= role == Role::Input;
   }
   return streams;
-}
-
-Kernel Planner::choose(bool alongFolded) const {
-  bool simt = spec.groupSize > 1, nested = simt && folded.size > 1;
-  Kernel rows = nested ? Kernel::NestedRows : Kernel::Rows;
-  Kernel columns = nested ? Kernel::NestedColumns : Kernel::Columns;
-  if (Kernel kernel = alongFolded ? rows : columns;
-      fitsVectors(kernel, alongFolded))
-    return kernel;
-  return simt || alongFolded || kept.size == 0 ? Kernel::Strided
-                                               : Kernel::StridedColumns;
 }
 
 void Planner::run(Plan &plan) const {
@@ -186,12 +160,19 @@ void Planner::run(Plan &plan) const {
   }
 
   Traffic traffic;
+  traffic.operand = dominant;
   traffic.elementBytes = spec.operands[dominant].elementBytes;
   traffic.alongFolded =
       kept.size == 0 ||
       (folded.size > 0 && distance(folded.dims[0]) < distance(kept.dims[0]));
-  plan.kernel = choose(traffic.alongFolded);
-  (spec.groupSize > 1 ? planSimtGrid : planCpuGrid)(spec, traffic, plan);
+  if (spec.groupSize > 1) {
+    plan.kernel = chooseSimtKernel(spec, problem, traffic, plan);
+    return planSimtGrid(spec, traffic, plan);
+  }
+  for (int64_t operand = 0; operand < spec.numOperands; ++operand)
+    findBounds(operand, plan.strides[operand]);
+  plan.kernel = chooseCpuKernel(spec, traffic, plan);
+  planCpuGrid(spec, traffic, plan);
 }
 
 void plan::sweep_plan(const Spec *spec, const Problem *problem, Plan *plan) {

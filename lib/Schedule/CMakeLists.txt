@@ -1,16 +1,24 @@
 sweep_add_mlir_library(SweepSchedule
   SOURCES
     Combiner.cpp
-    CpuColumns.cpp
     CpuRows.cpp
+    CpuStrips.cpp
     Device.cpp
     Fold.cpp
+    Indexer.cpp
     KernelBuilder.cpp
     Lanes.cpp
+    LookBack.cpp
+    OperandMemory.cpp
     Operands.cpp
     Operator.cpp
+    OutputStreams.cpp
+    Pack.cpp
+    RowWalker.cpp
     SchedulePass.cpp
     SimtKernels.cpp
+    SimtSlabs.cpp
+    Stage.cpp
     StaticPlans.cpp
     Team.cpp
     Tiles.cpp

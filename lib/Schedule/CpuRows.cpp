@@ -1,18 +1,18 @@
-//===- CpuRows.cpp - Folds along rows on a CPU ----------------------------===//
+//===- CpuRows.cpp - Folding rows on a CPU --------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// A workgroup is one thread. It takes each of its rows a run at a time: whole
-// tiles, then whole vectors, then single elements.
+// A workgroup is one thread. It takes each of its rows in turn, a run at a
+// time.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Device.h"
 #include "Kernels.h"
-#include "Lanes.h"
-#include "Operands.h"
+#include "OutputStreams.h"
+#include "RowWalker.h"
 
 using namespace mlir;
 using namespace sweep;
@@ -21,8 +21,8 @@ namespace {
 class CpuRows {
 public:
   explicit CpuRows(KernelBuilder &k)
-      : k(k), operands(k), lanes(k.tile.lanes), combine(k, 1),
-        combineLanes(k, lanes),
+      : k(k), operands(k), walker(k, operands), streams(k, operands.memory),
+        combine(k, 1),
         device(k, combine, k.i32(1), /*inOrder=*/k.fold.op.isScan()) {}
 
   void emit() {
@@ -30,98 +30,51 @@ public:
       Cursor row = operands.atSlice(device.firstSlice, slice, k.i64(1));
       k.fold.op.isScan() ? scanRow(row) : reduceRow(row);
     });
+    streams.close();
   }
 
 private:
-  struct Run {
-    Cursor start;
-    Val length;
-  };
-  using RunStep = function_ref<Partial(const Run &, Prefix)>;
-  using TileStep = function_ref<Partial(const Tile &, Prefix)>;
+  using Run = RowWalker::Run;
 
   Partial walkRuns(const Cursor &row, const Combiner &with, const Prefix &start,
-                   RunStep step);
-  Partial walkVectors(const Run &run, const Combiner &with, Prefix prefix,
-                      TileStep step);
-  Partial walkTail(const Run &run, const Prefix &prefix, TileStep step);
+                   function_ref<Partial(const Run &, const Prefix &)> step);
   Partial foldChunk(const Cursor &row);
   void reduceRow(const Cursor &row);
   void scanRow(const Cursor &row);
 
   KernelBuilder &k;
   Operands operands;
-  const int64_t lanes;
-  Combiner combine, combineLanes;
+  RowWalker walker;
+  OutputStreams streams;
+  Combiner combine;
   Device device;
 };
 } // namespace
 
-Partial CpuRows::walkRuns(const Cursor &row, const Combiner &with,
-                          const Prefix &start, RunStep step) {
-  Val length = k.plan(&plan::Plan::runLength), first = device.firstStep;
-  auto body = [&](Val run, const Prefix &prefix) {
-    return step({operands.atStep(row, first, run, length),
-                 operands.getStepLength(Axis::Folded, first, run, length)},
-                prefix);
-  };
-  return with.walk(k.i32(0), device.numSteps, k.i32(1), start, body);
-}
-
-Partial CpuRows::walkVectors(const Run &run, const Combiner &with,
-                             Prefix prefix, TileStep step) {
-  Val begin = k.i32(0);
-  for (int64_t vectors : llvm::SmallSetVector<int64_t, 2>(
-           llvm::from_range, ArrayRef<int64_t>{k.tile.unroll, 1})) {
-    Val end = run.length & -(vectors * lanes);
-    prefix.local = with.repeat(
-        begin, end, vectors * lanes, prefix,
-        [&](Val at, const Prefix &current) {
-          return step(operands.getRowTile(run.start, at, vectors, lanes),
-                      current);
-        });
-    begin = end;
-  }
-  return prefix.local;
-}
-
-Partial CpuRows::walkTail(const Run &run, const Prefix &prefix, TileStep step) {
-  return combine.repeat(run.length & -lanes, run.length, 1, prefix,
-                        [&](Val at, const Prefix &current) {
-                          return step(operands.getRowTile(run.start, at, 1, 1),
-                                      current);
-                        });
+Partial
+CpuRows::walkRuns(const Cursor &row, const Combiner &with, const Prefix &start,
+                  function_ref<Partial(const Run &, const Prefix &)> step) {
+  return with.walk(k.i32(0), device.numSteps, k.i32(1), start,
+                   [&](Val run, const Prefix &prefix) {
+                     return step(walker.getRun(row, device.firstStep, run),
+                                 prefix);
+                   });
 }
 
 Partial CpuRows::foldChunk(const Cursor &row) {
-  auto foldInOrder = [&](const Tile &tile, const Prefix &prefix) {
-    return combine(prefix.local, foldLanes(k, operands.load(tile), tile.lanes));
-  };
-  if (!k.fold.spec.commutative || lanes == 1)
-    return walkRuns(row, combine, {}, [&](const Run &run, Prefix prefix) {
-      prefix.local = walkVectors(run, combine, prefix, foldInOrder);
-      return walkTail(run, prefix, foldInOrder);
-    });
+  if (!k.fold.spec.commutative || k.tile.lanes == 1)
+    return walkRuns(row, combine, {},
+                    [&](const Run &run, const Prefix &prefix) {
+                      return walker.fold(run, prefix);
+                    });
 
-  // Lanes stay apart for the whole chunk, and the runs' tails come afterwards.
-  auto foldByLane = [&](const Tile &tile, const Prefix &prefix) {
-    return combineLanes(prefix.local, combineLanes.fold(operands.load(tile)));
-  };
-  Partial byLane = operands.versionByBroadcast(combineLanes, [&] {
+  Combiner combineLanes(k, k.tile.lanes);
+  return walker.mergeLanes(operands.versionByBroadcast(combineLanes, [&] {
     return walkRuns(row, combineLanes, {},
                     [&](const Run &run, const Prefix &prefix) {
-                      return walkVectors(run, combineLanes, prefix, foldByLane);
+                      return walker.foldByLane(run, prefix);
                     });
-  });
-  Partial total = foldLanes(k, byLane, lanes);
-  auto addTails = [&] {
-    return combine(total, walkRuns(row, combine, {},
-                                   [&](const Run &run, const Prefix &prefix) {
-                                     return walkTail(run, prefix, foldInOrder);
-                                   }));
-  };
-  return combine.branch((k.extent(Axis::Folded, 0) & (lanes - 1)) > 0, addTails,
-                        [&] { return total; });
+  }));
 }
 
 void CpuRows::reduceRow(const Cursor &row) {
@@ -151,19 +104,10 @@ void CpuRows::scanRow(const Cursor &row) {
       },
       [] { return Partial(); });
   Partial carry = combine(operands.loadInit({{row}, 1}), earlier);
-
-  auto scanTile = [&](const Tile &tile, Prefix prefix) {
-    operands.store(tile, scanLanes(k, prefix, operands.load(tile), tile.lanes));
-    return prefix.local;
-  };
   walkRuns(row, combine, combine.startScan(carry),
-           [&](const Run &run, Prefix prefix) {
-             Prefix wide = {splatLanes(k, *prefix.base, lanes),
-                            splatLanes(k, prefix.local, lanes)};
-             prefix.local = walkVectors(run, combineLanes, wide, scanTile);
-             if (lanes > 1)
-               prefix.local = extractLane(k, prefix.local, 0);
-             return walkTail(run, prefix, scanTile);
+           [&](const Run &run, const Prefix &prefix) {
+             streams.open(run.start, k.i32(1), run.length, k.i32(1));
+             return walker.scan(run, prefix);
            });
 }
 

@@ -15,9 +15,7 @@ using namespace sweep;
 using LLVM::AtomicOrdering;
 using plan::Plan;
 
-// Control words. The first is the fault flag; these have their own cache lines.
-constexpr int64_t kTicketWord = 16, kFirstBlockWord = 32;
-static_assert(4 * (kFirstBlockWord + plan::kMaxSplitBlocks) <=
+static_assert(4 * (kFirstFreeWord + plan::kMaxSplitBlocks) <=
               SWEEP_WORKSPACE_CONTROL_BYTES);
 
 Device::Device(KernelBuilder &k, const Combiner &combine, Val slots,
@@ -25,20 +23,21 @@ Device::Device(KernelBuilder &k, const Combiner &combine, Val slots,
     : k(k), combine(combine), slots(slots) {
   chunks = k.plan(&Plan::chunks).toI32();
   blocks = k.plan(&Plan::blocks).toI32();
-  Val group = k.wrap(
-      k.ifElse(
-           isSplit() & inOrder,
-           [&] {
-             return Values{drawTicket(k.i32(kTicketWord), blocks * chunks)};
-           },
-           [&] { return Values{k.groupId()}; })
-          .front());
+  Val group = k.wrap(k.ifElse(
+                          isSplit() & inOrder,
+                          [&] {
+                            return Values{drawTicket(k.i32(kTicketWord),
+                                                     blocks * chunks,
+                                                     /*synchronizes=*/false)};
+                          },
+                          [&] { return Values{k.groupId()}; })
+                         .front());
   chunk = k.wrap(k.ifElse(
                       isSplit(), [&] { return Values{group / blocks}; },
                       [&] { return Values{k.i32(0)}; })
                      .front());
   block = blocks.getConstant() == 1 ? k.i32(0) : group - chunk * blocks;
-  counter = block + kFirstBlockWord;
+  counter = block + kFirstFreeWord;
 
   auto share = [&](Val part, Val steps, Axis axis) {
     Val first = part.toI64() * steps;
@@ -52,12 +51,14 @@ Device::Device(KernelBuilder &k, const Combiner &combine, Val slots,
 }
 
 /// The last of `count` tickets leaves the word zero for the next launch.
-Val Device::drawTicket(Val word, Val count) {
+Val Device::drawTicket(Val word, Val count, bool synchronizes) {
   return k.computeOnce([&] {
     // Some back ends drop an ordering that is given on the atomic itself.
-    k.fence(AtomicOrdering::release);
+    if (synchronizes)
+      k.fence(AtomicOrdering::release);
     Val ticket = k.increment(word);
-    k.fence(AtomicOrdering::acquire);
+    if (synchronizes)
+      k.fence(AtomicOrdering::acquire);
     k.ifThen(ticket.equals(count - 1), [&] { k.storeRelease(word, k.i32(0)); });
     return ticket;
   });
@@ -80,16 +81,21 @@ Partial Device::foldChunks(Val slot, Val begin, Val end) {
       });
 }
 
-Val Device::arriveLast() {
+Val Device::finishLast() {
+  return arrive(k.i32(kFinishedWord), blocks * chunks);
+}
+
+Val Device::arrive(Val word, Val count) {
   k.fence(AtomicOrdering::release);
   k.barrier();
-  Val last = drawTicket(counter, chunks).equals(chunks - 1);
+  Val last = drawTicket(word, count, /*synchronizes=*/true).equals(count - 1);
   k.ifThen(last, [&] { k.fence(AtomicOrdering::acquire); });
   return last;
 }
 
 void Device::takeTurn(function_ref<void()> body) {
-  k.spinUntil([&] { return k.loadAcquire(counter).equals(chunk); });
+  k.spinUntil({},
+              [&](Values &) { return k.loadAcquire(counter).equals(chunk); });
   body();
   Val next = chunk + 1;
   Val isLast = next.equals(chunks);

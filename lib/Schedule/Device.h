@@ -11,6 +11,10 @@
 
 namespace sweep {
 
+/// The first control word is the fault flag. Those from kFirstFreeWord on count
+/// each block's chunks, or hold descriptors. All are zero between launches.
+constexpr int64_t kFinishedWord = 8, kTicketWord = 16, kFirstFreeWord = 32;
+
 /// This workgroup's share of the plan, and how it meets those that hold its
 /// block's other chunks. A slot is one of the block's `slots` partials.
 class Device {
@@ -31,7 +35,9 @@ public:
 
   /// Whether this is the last of the block's workgroups to have stored its
   /// chunk; if so, it may read them all. Nobody waits.
-  Val arriveLast();
+  Val arriveLast() { return arrive(counter, chunks); }
+  /// The same among all the launch's workgroups.
+  Val finishLast();
 
   /// Runs `body` after the previous chunk's and before the next one's. It
   /// waits, so it needs `inOrder`, and a device where what has started goes on.
@@ -41,7 +47,8 @@ public:
   Partial handOn(Val slot, const Partial &aggregate);
 
 private:
-  Val drawTicket(Val word, Val count);
+  Val drawTicket(Val word, Val count, bool synchronizes);
+  Val arrive(Val word, Val count);
   Val getIndex(Val slot, Val copy);
 
   KernelBuilder &k;

@@ -18,6 +18,7 @@ using plan::Role;
 
 bool sweep::sweepsColumns(plan::Kernel kernel) {
   return llvm::is_contained({plan::Kernel::Columns, plan::Kernel::NestedColumns,
+                             plan::Kernel::Packed,
                              plan::Kernel::StridedColumns},
                             kernel);
 }
@@ -54,12 +55,15 @@ Fold::Fold(Emitter &host, FoldOpInterface op, const Capabilities &capabilities)
   for (int64_t dim : op.getFoldedDims())
     spec.foldedMask |= int64_t{1} << dim;
   spec.isScan = op.isScan();
+  spec.looksBack =
+      op.isScan() && capabilities.isSimt() && capabilities.forwardProgress;
   spec.commutative = op.getCommutative() || provesCommutative(op.getCombine());
   spec.direction = op.getReverse() ? -1 : 1;
   for (const Operand &operand : operands)
     spec.operands[spec.numOperands++] = {
         operand.role,
-        operand.role == Role::Index ? 0 : getStorageBytes(operand.type)};
+        operand.role == Role::Index ? 0 : getStorageBytes(operand.type),
+        spansEveryDim(operand)};
   chooseTiles(*this);
 }
 
@@ -77,8 +81,7 @@ void Fold::readOperands(Emitter &host) {
                                        : Role::Init;
     operand.source = use->getOperandNumber();
     operand.type = cast<MemRefType>(memref.getType()).getElementType();
-    operand.anchor = host.toI64(
-        host.emit<memref::ExtractAlignedPointerAsIndexOp>(memref).getResult());
+    operand.anchor = host.getAlignedAddress(memref);
     operand.start = host.toI64(layout.getConstifiedMixedOffset());
     if (!operand.start.getConstant()) {
       operand.anchor = getAddress(operand);
@@ -110,6 +113,14 @@ bool Fold::mayAdvance(const Operand &operand, Axis axis) const {
     return op.isFolded(stride.index()) == (axis == Axis::Folded) &&
            stride.value().getConstant() != 0;
   });
+}
+
+bool Fold::spansEveryDim(const Operand &operand) const {
+  return operand.role != Role::Index && operand.role != Role::Init &&
+         llvm::all_of(llvm::zip_equal(operand.strides, extents), [](auto dim) {
+           auto [stride, extent] = dim;
+           return stride.getConstant() != 0 || extent.getConstant() == 1;
+         });
 }
 
 bool Fold::alwaysMerge(int64_t outer, int64_t inner) const {

@@ -52,6 +52,10 @@ struct Fold {
     return spec.tiles[static_cast<int>(kernel)];
   }
 
+  plan::Tile &getTile(plan::Kernel kernel) {
+    return spec.tiles[static_cast<int>(kernel)];
+  }
+
   /// The problem, if it is static, supposing that every anchor is aligned.
   std::optional<plan::Problem> getStaticProblem() const;
 
@@ -65,6 +69,7 @@ struct Fold {
 
 private:
   void readOperands(Emitter &host);
+  bool spansEveryDim(const Operand &operand) const;
   bool alwaysMerge(int64_t outer, int64_t inner) const;
   int64_t countDims(Axis axis) const;
 

@@ -36,11 +36,6 @@ static Value getControlWords(Emitter &host, ModuleOp module) {
   return host.emit<memref::GetGlobalOp>(type, kControlSymbol);
 }
 
-static Val getAddress(Emitter &host, Value memref) {
-  return host.toI64(
-      host.emit<memref::ExtractAlignedPointerAsIndexOp>(memref).getResult());
-}
-
 KernelBuilder::KernelBuilder(Emitter &host, gpu::GPUModuleOp module,
                              const Twine &name, const Fold &fold,
                              plan::Kernel kind, PlanReader readPlan,
@@ -56,12 +51,11 @@ KernelBuilder::KernelBuilder(Emitter &host, gpu::GPUModuleOp module,
   setInsertionPointToStart(&function.front());
 }
 
-void KernelBuilder::launch() {
+void KernelBuilder::launch(Val hostGroups) {
   emit<gpu::ReturnOp>();
   function.setFunctionType(
       getFunctionType(function.front().getArgumentTypes(), {}));
-  Value groups =
-      host.toIndex(host.wrap(readPlan(offsetof(plan::Plan, groups))));
+  Value groups = host.toIndex(hostGroups);
   Value threads = host.toIndex(host.i64(fold.capabilities.groupSize));
   Value one = host.toIndex(host.i64(1));
   host.emit<gpu::LaunchFuncOp>(function, gpu::KernelDim3{groups, one, one},
@@ -122,6 +116,11 @@ Val KernelBuilder::plan(Axis axis, int64_t plan::Axis::*field) {
       locate([&](auto &plan) -> auto & { return getAxis(plan, axis).*field; }));
 }
 
+Val KernelBuilder::plan(int64_t operand, int64_t plan::Plan::Operand::*field) {
+  return importWord(locate(
+      [&](auto &plan) -> auto & { return plan.strides[operand].*field; }));
+}
+
 Val KernelBuilder::extent(Axis axis, int64_t dim) {
   return importWord(locate(
       [&](auto &plan) -> auto & { return getAxis(plan, axis).extents[dim]; }));
@@ -173,7 +172,7 @@ Val KernelBuilder::computeOnce(function_ref<Val()> compute) {
 
 PartialArray KernelBuilder::scratch() {
   if (!scratchPointer)
-    scratchPointer = importAddress(getAddress(host, hostScratch));
+    scratchPointer = importAddress(host.getAlignedAddress(hostScratch));
   return {scratchPointer, {}};
 }
 
@@ -196,8 +195,8 @@ PartialArray KernelBuilder::allocateWorkgroupArray(int64_t capacity) {
 
 Value KernelBuilder::controlWord(Val word) {
   if (!control)
-    control = importAddress(getAddress(
-        host, getControlWords(host, function->getParentOfType<ModuleOp>())));
+    control = importAddress(host.getAlignedAddress(
+        getControlWords(host, function->getParentOfType<ModuleOp>())));
   return offsetPointer(control, word.toI64() * 4);
 }
 
@@ -208,15 +207,27 @@ Val KernelBuilder::increment(Val word) {
 }
 
 Val KernelBuilder::loadAcquire(Val word) {
-  auto load = emit<LLVM::LoadOp>(getI32Type(), controlWord(word), 4);
-  load.setOrdering(AtomicOrdering::acquire);
+  return loadAtomic(controlWord(word), getI32Type(), AtomicOrdering::acquire);
+}
+
+void KernelBuilder::storeRelease(Val word, Val value) {
+  storeAtomic(controlWord(word), value, AtomicOrdering::release);
+}
+
+Val KernelBuilder::loadAtomic(Value pointer, Type type,
+                              AtomicOrdering ordering) {
+  auto load =
+      emit<LLVM::LoadOp>(type, pointer, type.getIntOrFloatBitWidth() / 8);
+  load.setOrdering(ordering);
   load.setSyncscope(kScope);
   return wrap(load);
 }
 
-void KernelBuilder::storeRelease(Val word, Val value) {
-  auto store = emit<LLVM::StoreOp>(value, controlWord(word), 4);
-  store.setOrdering(AtomicOrdering::release);
+void KernelBuilder::storeAtomic(Value pointer, Value value,
+                                AtomicOrdering ordering) {
+  auto store = emit<LLVM::StoreOp>(value, pointer,
+                                   value.getType().getIntOrFloatBitWidth() / 8);
+  store.setOrdering(ordering);
   store.setSyncscope(kScope);
 }
 

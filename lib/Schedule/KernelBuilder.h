@@ -33,11 +33,13 @@ public:
                 PlanReader readPlan, mlir::Value scratch);
 
   /// Ends the kernel, and launches it from the host code.
-  void launch();
+  void launch(Val hostGroups);
 
   const Fold &fold;
   const plan::Kernel kind;
   const plan::Tile &tile;
+
+  mlir::Operation *getModule() const { return function->getParentOp(); }
 
   /// The kernel's copy of a host value.
   mlir::Value import(mlir::Value hostValue);
@@ -46,6 +48,7 @@ public:
 
   Val plan(int64_t plan::Plan::*field);
   Val plan(Axis axis, int64_t plan::Axis::*field);
+  Val plan(int64_t operand, int64_t plan::Plan::Operand::*field);
   /// Dimension 0 is the innermost.
   Val extent(Axis axis, int64_t dim);
   Val stride(int64_t operand, Axis axis, int64_t dim);
@@ -64,18 +67,24 @@ public:
   PartialArray scratch();
   PartialArray allocateWorkgroupArray(int64_t capacity);
 
+  mlir::Value allocateWorkgroupBytes(int64_t bytes);
+
+  mlir::Value controlWord(Val word);
   /// Atomic accesses to control words, at device scope.
   Val increment(Val word);
   Val loadAcquire(Val word);
   void storeRelease(Val word, Val value);
+  /// The same for any aligned word.
+  Val loadAtomic(mlir::Value pointer, mlir::Type type,
+                 mlir::LLVM::AtomicOrdering ordering);
+  void storeAtomic(mlir::Value pointer, mlir::Value value,
+                   mlir::LLVM::AtomicOrdering ordering);
   void fence(mlir::LLVM::AtomicOrdering ordering);
   void reportFault(uint32_t fault);
 
 private:
   Val importWord(size_t planOffset);
   mlir::Value importAddress(Val address);
-  mlir::Value controlWord(Val word);
-  mlir::Value allocateWorkgroupBytes(int64_t bytes);
 
   Emitter &host;
   PlanReader readPlan;

@@ -11,15 +11,18 @@
 
 namespace sweep {
 
-/// GPUs. A split scan takes two launches: one stores each chunk's fold, and the
-/// next scans each chunk from the fold of those before it.
+/// GPUs. A split scan that cannot look back takes two launches: one stores each
+/// chunk's fold, and the next scans each chunk from the fold of those before
+/// it.
 void emitSimtReduce(KernelBuilder &k);
 void emitSimtChunkFolds(KernelBuilder &k);
 void emitSimtScan(KernelBuilder &k);
 
+void emitSimtSlabs(KernelBuilder &k);
+
 /// CPUs, for reduce and scan alike.
 void emitCpuRows(KernelBuilder &k);
-void emitCpuColumns(KernelBuilder &k);
+void emitCpuStrips(KernelBuilder &k);
 
 } // namespace sweep
 

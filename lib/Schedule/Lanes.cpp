@@ -8,6 +8,7 @@
 
 #include "Operator.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
@@ -31,6 +32,24 @@ static Partial permute(KernelBuilder &k, const Partial &first,
   for (auto [field, other] : llvm::zip_equal(result.fields, second.fields))
     field = permuteLanes(k, field, other, lanes, source);
   return result;
+}
+
+Val sweep::getLaneNumbers(Emitter &emitter, unsigned bits, int64_t lanes) {
+  auto numbers = llvm::map_to_vector(
+      llvm::seq(lanes), [&](int64_t lane) { return APInt(bits, lane); });
+  return emitter.wrap(emitter.emit<arith::ConstantOp>(DenseElementsAttr::get(
+      VectorType::get(lanes, emitter.getIntegerType(bits)), numbers)));
+}
+
+Val sweep::getLaneMask(Emitter &emitter, Val count, int64_t lanes) {
+  if (lanes == 1)
+    return count > 0;
+  if (lanes <= 16)
+    return getLaneNumbers(emitter, 32, lanes) < count;
+  // Narrow numbers fit in one register.
+  Value narrow = emitter.createOrFold<arith::TruncIOp>(emitter.getI8Type(),
+                                                       count.min(lanes));
+  return getLaneNumbers(emitter, 8, lanes) < emitter.wrap(narrow);
 }
 
 Partial sweep::splatLanes(KernelBuilder &k, const Partial &scalar,
@@ -62,9 +81,10 @@ Values sweep::joinLanes(KernelBuilder &k, ArrayRef<Values> scalars) {
   return vectors;
 }
 
-/// Folds neighbouring lanes of `first` then `second` into `lanes` lanes.
+/// Folds neighbouring lanes of `first` then `second` into `lanes` lanes. If
+/// `count` is not null, only so many exist, and it is updated.
 static Partial foldPairs(KernelBuilder &k, const Partial &first,
-                         const Partial &second, int64_t lanes) {
+                         const Partial &second, int64_t lanes, Val &count) {
   // Halves are cheaper to take than even and odd lanes.
   bool halves = k.fold.spec.commutative;
   Partial earlier = permute(k, first, second, lanes, [&](int64_t lane) {
@@ -73,20 +93,27 @@ static Partial foldPairs(KernelBuilder &k, const Partial &first,
   Partial later = permute(k, first, second, lanes, [&](int64_t lane) {
     return halves ? lanes + lane : 2 * lane + 1;
   });
-  return {emitCombine(k, earlier.fields, later.fields, lanes), first.flag};
+  Values fields = emitCombine(k, earlier.fields, later.fields, lanes);
+  if (count.isNull())
+    return {fields, first.flag};
+  Val pairs = halves ? (count - lanes).max(0) : count >> 1;
+  count = count - pairs;
+  return {k.selectEach(getLaneMask(k, pairs, lanes), fields, earlier.fields),
+          first.flag};
 }
 
 Partial sweep::foldLanes(KernelBuilder &k, ArrayRef<Partial> vectors,
-                         int64_t lanes) {
+                         int64_t lanes, Val count) {
   if (lanes == 1 || vectors.front().isUnset())
     return Combiner(k, 1).fold(vectors);
   Partials level(vectors);
-  for (size_t count = level.size() / 2; count > 0; count /= 2)
-    for (size_t pair : llvm::seq(count))
-      level[pair] = foldPairs(k, level[2 * pair], level[2 * pair + 1], lanes);
+  for (size_t pairs = level.size() / 2; pairs > 0; pairs /= 2)
+    for (size_t pair : llvm::seq(pairs))
+      level[pair] =
+          foldPairs(k, level[2 * pair], level[2 * pair + 1], lanes, count);
   Partial result = level.front();
   for (int64_t width = lanes / 2; width > 0; width /= 2)
-    result = foldPairs(k, result, result, width);
+    result = foldPairs(k, result, result, width, count);
   return result;
 }
 

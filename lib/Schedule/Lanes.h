@@ -21,6 +21,12 @@ mlir::Value permuteLanes(Emitter &emitter, mlir::Value first,
                          mlir::Value second, int64_t lanes,
                          llvm::function_ref<int64_t(int64_t)> source);
 
+/// The vector 0, 1, 2, ... of integers of `bits` bits.
+Val getLaneNumbers(Emitter &emitter, unsigned bits, int64_t lanes);
+
+/// Holds in the first `count` lanes. `count` is an i32, and not negative.
+Val getLaneMask(Emitter &emitter, Val count, int64_t lanes);
+
 Partial splatLanes(KernelBuilder &k, const Partial &scalar, int64_t lanes);
 Partial extractLane(KernelBuilder &k, const Partial &vector, int64_t lane);
 
@@ -30,9 +36,9 @@ Values joinLanes(KernelBuilder &k, llvm::ArrayRef<Values> scalars);
 
 /// Folds the lanes of some consecutive vectors to one scalar partial, in order
 /// unless the operator commutes. Their number is a power of two, and if there
-/// are several, all are set.
+/// are several, all are set. Of a lone vector, only `count` lanes may exist.
 Partial foldLanes(KernelBuilder &k, llvm::ArrayRef<Partial> vectors,
-                  int64_t lanes);
+                  int64_t lanes, Val count = {});
 
 /// As Combiner::scan, but along the lanes of consecutive set vectors. All lanes
 /// of `prefix` are equal, before and after.

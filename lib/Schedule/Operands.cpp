@@ -1,4 +1,4 @@
-//===- Operands.cpp - Indexing, loading and storing tiles -----------------===//
+//===- Operands.cpp - Loading and storing tiles ---------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -13,176 +13,16 @@
 #include "sweep/Support/Storage.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 using namespace sweep;
+using plan::Plan;
 using plan::Role;
 
-Operands::Operands(KernelBuilder &k)
-    : laneAxis(sweepsColumns(k.kind) ? Axis::Kept : Axis::Folded), k(k),
-      fold(k.fold),
-      direction(laneAxis == Axis::Kept ? 1 : fold.spec.direction) {
-  for (size_t input : llvm::seq(fold.op.getInputs().size()))
-    if (fold.mayAdvance(fold.operands[input], laneAxis))
-      followers.push_back(input);
-  onlyFirstFollows = followers.size() == 1;
+Operands::Operands(KernelBuilder &k) : Indexer(k), memory(k) {
+  if (k.kind == plan::Kernel::Packed)
+    pack.emplace(k);
 }
-
-Partial Operands::versionByBroadcast(const Combiner &combine,
-                                     function_ref<Partial()> body) {
-  if (followers.size() <= 1)
-    return body();
-  Val others = k.i64(0);
-  for (int64_t input : llvm::drop_begin(followers))
-    others = others | getStride(input, laneAxis, 0);
-  auto specialized = [&] {
-    llvm::SaveAndRestore assume(onlyFirstFollows, true);
-    return body();
-  };
-  return combine.branch(others.equals(0), specialized, body);
-}
-
-//===----------------------------------------------------------------------===//
-// Indexing
-//===----------------------------------------------------------------------===//
-
-Val Operands::getStride(int64_t operand, Axis axis, int64_t dim) {
-  const Fold::Operand &own = fold.operands[operand];
-  if (k.tile.lanes == 1 || axis != laneAxis || dim != 0 ||
-      !fold.mayAdvance(own, axis))
-    return k.stride(operand, axis, dim);
-  if (own.role == Role::Output)
-    return k.i64(direction);
-  if (own.role == Role::Input && onlyFirstFollows)
-    return k.i64(operand == followers.front() ? direction : 0);
-  return k.stride(operand, axis, dim);
-}
-
-int64_t Operands::getRank(Axis axis) const {
-  bool flat = axis == Axis::Folded && fold.capabilities.isSimt() &&
-              (k.kind == plan::Kernel::Rows || k.kind == plan::Kernel::Columns);
-  return flat ? 1 : std::max<int64_t>(fold.getMaxRank(axis), 1);
-}
-
-Val Operands::locate(Axis axis, Val base, Val delta,
-                     function_ref<Val(int64_t)> getStride) {
-  int64_t rank = getRank(axis);
-  if (rank == 1)
-    return base * getStride(0) + delta.toI64() * getStride(0);
-
-  Values extents, strides;
-  for (int64_t dim : llvm::reverse(llvm::seq(rank))) {
-    extents.push_back(dim ? k.extent(axis, dim)
-                          : k.plan(axis, &plan::Axis::steps));
-    strides.push_back(getStride(dim));
-  }
-  return k.wrap(
-      k.emit<BroadcastIndexOp>(k.getI64Type(), base, delta, extents, strides));
-}
-
-Cursor Operands::move(const Cursor &from, Axis axis, Val base, Val delta,
-                      Val length) {
-  Cursor to = from;
-  for (auto [operand, offset] : llvm::enumerate(to))
-    if (fold.mayAdvance(fold.operands[operand], axis))
-      offset = offset + locate(axis, base, delta, [&](int64_t dim) {
-                 Val stride = getStride(operand, axis, dim);
-                 return dim == 0 ? stride * length : stride;
-               });
-  return to;
-}
-
-Cursor Operands::atSlice(Val base, Val delta, Val length) {
-  return move(Cursor(fold.operands.size(), k.i64(0)), Axis::Kept, base, delta,
-              length);
-}
-
-Cursor Operands::atStep(const Cursor &slice, Val base, Val delta, Val length) {
-  return move(slice, Axis::Folded, base, delta, length);
-}
-
-Val Operands::getStepLength(Axis axis, Val base, Val delta, Val length) {
-  Val first = locate(axis, base, delta,
-                     [&](int64_t dim) { return dim == 0 ? length : k.i64(0); });
-  return length.min(k.extent(axis, 0) - first).toI32();
-}
-
-Cursor Operands::advance(const Cursor &from, Axis axis, Val elements) {
-  Cursor to = from;
-  Val distance = elements.toI64();
-  for (auto [operand, offset] : llvm::enumerate(to))
-    offset = offset + distance * getStride(operand, axis, 0);
-  return to;
-}
-
-Tile Operands::getTile(const Cursor &first, int64_t count, Val spacing,
-                       int64_t lanes) {
-  Tile tile = {{}, lanes};
-  for (int64_t point : llvm::seq(count)) {
-    tile.distances.push_back(spacing * point);
-    tile.cursors.push_back(advance(first, Axis::Folded, tile.distances.back()));
-  }
-  return tile;
-}
-
-/// A tile's point, once `operand` is known to follow the lanes: its stride then
-/// need not be read, so a row's vectors lie at fixed distances.
-Cursor Operands::following(const Tile &tile, size_t point, int64_t operand) {
-  Cursor at = tile.cursors[point];
-  if (laneAxis == Axis::Folded && !tile.distances.empty())
-    at[operand] =
-        tile.cursors.front()[operand] + tile.distances[point] * direction;
-  return at;
-}
-
-Value Operands::getPointer(int64_t operand, const Cursor &at, int64_t lanes) {
-  const Fold::Operand &own = fold.operands[operand];
-  Val lowest = direction < 0 ? at[operand] - (lanes - 1) : at[operand];
-  return k.offsetPointer(k.importPointer(own),
-                         lowest * getStorageBytes(own.type));
-}
-
-int64_t Operands::getAlignment(Type element, int64_t lanes) const {
-  return getStorageAlignment(
-      getLaneType(element, fold.capabilities.isSimt() ? lanes : 1));
-}
-
-/// Converts between the order of addresses and that of the fold.
-Value Operands::orient(Value vector, int64_t lanes) {
-  if (lanes == 1 || direction > 0)
-    return vector;
-  return permuteLanes(k, vector, vector, lanes,
-                      [&](int64_t lane) { return lanes - 1 - lane; });
-}
-
-static Value getLaneNumbers(Emitter &emitter, Type type, int64_t lanes) {
-  auto numbers = llvm::map_to_vector(llvm::seq(lanes), [&](int64_t lane) {
-    return Attribute(emitter.getIntegerAttr(type, lane));
-  });
-  return emitter.emit<arith::ConstantOp>(
-      DenseElementsAttr::get(VectorType::get(lanes, type), numbers));
-}
-
-Value Operands::getMask(const Tile &tile) {
-  Val numbers = k.wrap(getLaneNumbers(k, k.getI32Type(), tile.lanes));
-  return numbers < k.wrap(splat(k, tile.laneCount, tile.lanes));
-}
-
-Value Operands::getIndex(int64_t operand, const Cursor &at, int64_t lanes) {
-  Val index = k.wrap(k.import(fold.operands[operand].start)) + at[operand];
-  if (lanes > 1) {
-    Val stride = k.wrap(splat(k, getStride(operand, laneAxis, 0), lanes));
-    Val steps = k.wrap(getLaneNumbers(k, k.getI64Type(), lanes)) * stride;
-    index = k.wrap(splat(k, index, lanes)) + steps;
-  }
-  return fromStorage(k, index, getLaneType(k.getIndexType(), lanes));
-}
-
-//===----------------------------------------------------------------------===//
-// Loading and storing
-//===----------------------------------------------------------------------===//
 
 static Val getGuard(Emitter &emitter, const Tile &tile, size_t point) {
   return tile.guards.empty() ? emitter.boolean(true) : tile.guards[point];
@@ -194,76 +34,130 @@ static Val hasAllLanes(Emitter &emitter, const Tile &tile) {
   return tile.laneCount >= tile.lanes;
 }
 
-void Operands::prefetch(Value pointer, int64_t bytesAhead) {
-  if (!fold.capabilities.isSimt())
-    k.emit<LLVM::Prefetch>(k.offsetPointer(pointer, k.i64(bytesAhead)),
-                           /*rw=*/0, /*hint=*/3, /*cache=*/1);
+/// Where a vector starts in memory, given its first element in the fold.
+Val Operands::getLowest(Val offset, int64_t lanes) const {
+  return direction < 0 ? offset - (lanes - 1) : offset;
+}
+
+/// The lanes that exist, in the order of addresses.
+std::pair<Val, Val> Operands::getLaneRange(const Tile &tile) {
+  if (direction > 0)
+    return {k.i32(0), tile.laneCount};
+  return {k.i32(tile.lanes) - tile.laneCount, k.i32(tile.lanes)};
+}
+
+/// Converts between the order of addresses and that of the fold.
+Value Operands::orient(Value vector, int64_t lanes) {
+  if (lanes == 1 || direction > 0)
+    return vector;
+  return permuteLanes(k, vector, vector, lanes,
+                      [&](int64_t lane) { return lanes - 1 - lane; });
+}
+
+Pack::Box Operands::getBox(const Tile &tile) {
+  return {tile.laneCount.isNull() ? pack->size.slabs
+                                  : tile.laneCount.min(pack->size.slabs),
+          tile.packRows.isNull() ? pack->size.rows : tile.packRows,
+          pack->size.columns};
+}
+
+/// One that is too large for an i32 belongs to an extent of 1.
+Pack::Box Operands::getPackStrides(int64_t operand) {
+  return {getStride(operand, Axis::Kept, 0).toI32(),
+          getStride(operand, Axis::Folded, 0).toI32(),
+          k.plan(operand, &Plan::Operand::packColumn).toI32()};
+}
+
+// Loading
+
+Value Operands::getIndex(int64_t operand, const Cursor &at, int64_t lanes) {
+  Val index = k.wrap(k.import(fold.operands[operand].start)) + at[operand];
+  if (pack) {
+    Value steps = pack->getOffsets(getPackStrides(operand));
+    index = k.wrap(k.emit<arith::ExtSIOp>(getLaneType(k.getI64Type(), lanes),
+                                          steps)) +
+            index;
+  } else if (lanes > 1) {
+    index =
+        getLaneNumbers(k, 64, lanes) * getStride(operand, laneAxis, 0) + index;
+  }
+  return fromStorage(k, index, getLaneType(k.getIndexType(), lanes));
 }
 
 /// A CPU stops issuing loads once its window fills with an operator's work.
-void Operands::prefetchStream(Value vector, int64_t vectorBytes,
-                              int64_t point) {
+void Operands::prefetchStream(int64_t operand, Val offset, int64_t lanes,
+                              size_t point) {
   constexpr int64_t kLineBytes = 64;
+  const Fold::Operand &own = fold.operands[operand];
+  int64_t bytes = getStorageBytes(own.type);
   bool alongRow = laneAxis == Axis::Folded;
-  if (alongRow && point * vectorBytes % kLineBytes != 0)
+  if (fold.capabilities.isSimt() || own.role != Role::Input ||
+      (alongRow && point * lanes * bytes % kLineBytes != 0))
     return;
-  // Columns read several rows at once, so each needs less of a lead.
-  int64_t ahead = alongRow ? 4096 : 1024;
-  for (int64_t line = 0; line < vectorBytes; line += kLineBytes)
-    prefetch(vector, direction * ahead + line);
+  Val ahead = k.i64(direction * fold.spec.tuning.prefetchBytes);
+  if (!alongRow)
+    ahead = k.plan(&Plan::prefetchRows) * getStride(operand, Axis::Folded, 0) *
+                bytes +
+            k.plan(&Plan::prefetchBytes);
+  for (int64_t line = 0; line < lanes * bytes; line += kLineBytes)
+    memory.prefetch(operand, offset, ahead + line);
 }
 
-/// Masked accesses move integers, which no target needs to emulate.
-static Type getMaskedType(Emitter &emitter, Type element, int64_t lanes) {
-  return getLaneType(emitter.getIntegerType(8 * getStorageBytes(element)),
-                     lanes);
+Value Operands::loadPacked(int64_t operand, const Tile &tile, size_t point) {
+  Pack::Box strides = getPackStrides(operand), box = getBox(tile);
+  Val down = (box.rows - 1) * strides.rows;
+  Val behind = (down * -1).max(0);
+  Val span = (box.slabs - 1) * strides.slabs +
+             (box.columns - 1) * strides.columns + down.max(behind) + 1;
+  Val lowest = tile.cursors[point][operand] - behind.toI64();
+  prefetchStream(operand, lowest, tile.lanes, point);
+  Value loaded = memory.loadLanes(operand, lowest, tile.lanes, k.i32(0), span);
+  return pack->permute(loaded, pack->getOffsets(strides) + behind);
 }
 
 Values Operands::loadOperand(int64_t operand, const Tile &tile) {
-  Type element = fold.operands[operand].type;
-  Type type = getLaneType(element, tile.lanes);
-  // Only a scan may overwrite an operand.
-  bool invariant = !fold.op.isScan();
-
-  auto loadEach = [&](function_ref<Value(const Cursor &)> loadOne) {
+  Type type = getLaneType(fold.operands[operand].type, tile.lanes);
+  auto points = llvm::seq(tile.cursors.size());
+  auto loadEach = [&](function_ref<Value(size_t)> loadOne) {
     auto loadGuarded = [&] {
       Values loaded;
-      for (auto [point, at] : llvm::enumerate(tile.cursors))
+      for (size_t point : points)
         loaded.append(k.ifElse(
-            getGuard(k, tile, point), [&] { return Values{loadOne(at)}; },
+            getGuard(k, tile, point), [&] { return Values{loadOne(point)}; },
             [&] { return k.zeros(type); }));
       return loaded;
     };
     return k.ifElse(
         tile.isWhole.isNull() ? k.boolean(false) : tile.isWhole,
-        [&] { return llvm::to_vector(llvm::map_range(tile.cursors, loadOne)); },
+        [&] { return llvm::to_vector(llvm::map_range(points, loadOne)); },
         loadGuarded);
   };
-  auto loadScalar = [&](const Cursor &at) {
-    Value pointer = getPointer(operand, at, 1);
+  if (pack)
+    return loadEach(
+        [&](size_t point) { return loadPacked(operand, tile, point); });
+
+  auto loadScalar = [&](size_t point) {
+    Val offset = tile.cursors[point][operand];
     // A value for each row advances too slowly for the CPU to see the pattern.
-    if (tile.lanes > 1 && &at == tile.cursors.begin())
-      prefetch(pointer, 128);
-    Access access = {getAlignment(element, 1), invariant};
-    return splat(k, loadValue(k, pointer, element, access), tile.lanes);
+    if (tile.lanes > 1 && point == 0 && !fold.capabilities.isSimt())
+      memory.prefetch(operand, offset, k.i64(128));
+    return splat(k, memory.load(operand, offset, 1), tile.lanes);
   };
-  auto loadVector = [&](const Cursor &at) {
-    Access access = {getAlignment(element, tile.lanes), invariant};
-    size_t point = &at - tile.cursors.begin();
-    Value pointer =
-        getPointer(operand, following(tile, point, operand), tile.lanes);
-    if (fold.operands[operand].role == Role::Input)
-      prefetchStream(pointer, getStorageBytes(type), point);
-    return orient(loadValue(k, pointer, type, access), tile.lanes);
+  auto locateVector = [&](size_t point) {
+    Val lowest =
+        getLowest(following(tile, point, operand)[operand], tile.lanes);
+    prefetchStream(operand, lowest, tile.lanes, point);
+    return lowest;
   };
-  auto loadMasked = [&](const Cursor &at) {
-    Type bits = getMaskedType(k, element, tile.lanes);
-    Value pointer = getPointer(operand, at, tile.lanes), mask = getMask(tile);
-    Value loaded = k.emit<LLVM::MaskedLoadOp>(
-        bits, pointer, mask, k.zeros(bits).front(), getAlignment(element, 1));
-    return fromStorage(
-        k, k.createOrFold<arith::BitcastOp>(getStorageType(type), loaded),
-        type);
+  auto loadVector = [&](size_t point) {
+    return orient(memory.load(operand, locateVector(point), tile.lanes),
+                  tile.lanes);
+  };
+  auto loadLanes = [&](size_t point) {
+    auto [begin, end] = getLaneRange(tile);
+    return orient(
+        memory.loadLanes(operand, locateVector(point), tile.lanes, begin, end),
+        tile.lanes);
   };
 
   // One branch serves the whole tile, so its loads stay together.
@@ -274,7 +168,7 @@ Values Operands::loadOperand(int64_t operand, const Tile &tile) {
       [&] {
         return k.ifElse(
             hasAllLanes(k, tile), [&] { return loadEach(loadVector); },
-            [&] { return loadEach(loadMasked); });
+            [&] { return loadEach(loadLanes); });
       });
 }
 
@@ -316,51 +210,52 @@ Partial Operands::loadInit(const Tile &tile) {
       .when(getGuard(k, tile, 0), {widenFields(k, fields, tile.lanes), {}});
 }
 
+// Storing
+
+void Operands::storePacked(int64_t operand, const Tile &tile,
+                           ValueRange values) {
+  Pack::Box box = getBox(tile);
+  Val count = box.slabs * box.columns;
+  if (fold.op.isScan())
+    count = count * box.rows;
+  for (auto [at, result] : llvm::zip_equal(tile.cursors, values)) {
+    Val lowest = at[operand];
+    Value value = result;
+    if (!fold.op.isScan()) {
+      value = pack->gatherLastRows(value);
+    } else if (fold.op.getReverse()) {
+      value = pack->flipRows(value, box.rows);
+      lowest = lowest - ((box.rows - 1) * box.columns).toI64();
+    }
+    memory.storeLanes(operand, lowest, value, k.i32(0), count);
+  }
+}
+
 void Operands::storeOperand(int64_t operand, const Tile &tile,
                             ValueRange values) {
-  Type element = fold.operands[operand].type;
-  Values pointers = llvm::map_to_vector(tile.cursors, [&](const Cursor &at) {
-    return getPointer(operand, at, tile.lanes);
-  });
-  auto storeEach = [&](Access access) {
-    for (auto [pointer, value] : llvm::zip_equal(pointers, values))
-      storeValue(k, pointer, orient(value, tile.lanes), access);
-  };
-  auto storeMasked = [&] {
-    for (auto [pointer, value] : llvm::zip_equal(pointers, values)) {
-      Value stored = k.createOrFold<arith::BitcastOp>(
-          getMaskedType(k, element, tile.lanes), toStorage(k, value));
-      k.emit<LLVM::MaskedStoreOp>(stored, pointer, getMask(tile),
-                                  getAlignment(element, 1));
+  if (pack)
+    return storePacked(operand, tile, values);
+  auto storeEach = [&](bool isWhole) {
+    for (auto [at, value] : llvm::zip_equal(tile.cursors, values)) {
+      Val lowest = getLowest(at[operand], tile.lanes);
+      Value oriented = orient(value, tile.lanes);
+      if (isWhole) {
+        memory.store(operand, lowest, oriented, tile.lanes);
+        continue;
+      }
+      auto [begin, end] = getLaneRange(tile);
+      memory.storeLanes(operand, lowest, oriented, begin, end);
     }
   };
-  auto storeWhole = [&] {
-    // The atomic operation that ends a launch orders these with later loads.
-    // Stores that bypass the cache pay only if they fill its lines. Along a row
-    // successive vectors do; down a column each must be a line by itself.
-    int64_t bytes = tile.lanes * getStorageBytes(element);
-    int64_t alignment = laneAxis == Axis::Folded ? 16 : 64;
-    Val streams = k.boolean(false);
-    if (!fold.capabilities.isSimt() && tile.lanes > 1 && bytes >= alignment) {
-      Val bits = k.i64(0);
-      for (Value pointer : ArrayRef(pointers).take_front(2))
-        bits = bits | k.wrap(k.emit<LLVM::PtrToIntOp>(k.getI64Type(), pointer));
-      Val aligned = (bits & (alignment - 1)).equals(0);
-      streams = (k.plan(&plan::Plan::streamOutputs) > 0) & aligned;
-    }
-    k.ifThen(
-        streams,
-        [&] { storeEach({.alignment = alignment, .nontemporal = true}); },
-        [&] { storeEach({getAlignment(element, tile.lanes)}); });
-  };
-  k.ifThen(hasAllLanes(k, tile), storeWhole, storeMasked);
+  k.ifThen(
+      hasAllLanes(k, tile), [&] { storeEach(true); },
+      [&] { storeEach(false); });
 }
 
 void Operands::store(const Tile &tile, ArrayRef<Partial> results) {
   for (auto [point, guard] : llvm::enumerate(tile.guards))
     k.ifThen(guard, [&] {
-      store({{tile.cursors[point]}, tile.lanes, {}, tile.laneCount},
-            results[point]);
+      store({{tile.cursors[point]}, tile.lanes}, results[point]);
     });
   if (!tile.guards.empty())
     return;

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Kernels.h"
+#include "LookBack.h"
 #include "StaticPlans.h"
 #include "sweep/Passes.h"
 #include "sweep/Schedule/Schedule.h"
@@ -65,25 +66,36 @@ std::string Launcher::getKernelName(plan::Kernel kind) {
 void Launcher::launch(plan::Kernel kind, PlanReader read) {
   if (kind == plan::Kernel::None)
     return;
-  Value bytes = host.toIndex(host.wrap(read(offsetof(Plan, scratchBytes))));
+  Val bytes = host.wrap(read(offsetof(Plan, scratchBytes)));
+  Val groups = host.wrap(read(offsetof(Plan, groups)));
   Value scratch = host.emit<memref::AllocOp>(
-      MemRefType::get(ShapedType::kDynamic, host.getI8Type()), bytes,
-      host.getI64IntegerAttr(16));
-  auto build = [&](StringRef suffix, void (*emitBody)(KernelBuilder &)) {
+      MemRefType::get(ShapedType::kDynamic, host.getI8Type()),
+      host.toIndex(bytes), host.getI64IntegerAttr(16));
+  auto build = [&](StringRef suffix, void (*emitBody)(KernelBuilder &),
+                   Val count) {
     KernelBuilder k(host, kernels, getKernelName(kind) + suffix, fold, kind,
                     read, scratch);
     emitBody(k);
-    k.launch();
+    k.launch(count);
   };
 
   if (!fold.capabilities.isSimt()) {
-    build("", sweepsColumns(kind) ? emitCpuColumns : emitCpuRows);
+    bool hasStrips = sweepsColumns(kind) || kind == plan::Kernel::NestedRows;
+    build("", hasStrips ? emitCpuStrips : emitCpuRows, groups);
+  } else if (kind == plan::Kernel::Slabs) {
+    build("", emitSimtSlabs, groups);
   } else if (!fold.op.isScan()) {
-    build("", emitSimtReduce);
+    build("", emitSimtReduce, groups);
   } else {
-    host.ifThen(host.wrap(read(offsetof(Plan, chunks))) > 1,
-                [&] { build("_chunks", emitSimtChunkFolds); });
-    build("", emitSimtScan);
+    if (fold.spec.looksBack)
+      host.ifThen(bytes > 0, [&] {
+        build("_clear", clearScratchDescriptors,
+              (bytes - 1) / (8 * fold.capabilities.groupSize) + 1);
+      });
+    else
+      host.ifThen(bytes > 0,
+                  [&] { build("_chunks", emitSimtChunkFolds, groups); });
+    build("", emitSimtScan, groups);
   }
   host.emit<memref::DeallocOp>(scratch);
 }

@@ -13,7 +13,9 @@
 #include "Device.h"
 #include "Kernels.h"
 #include "Lanes.h"
+#include "LookBack.h"
 #include "Operands.h"
+#include "Stage.h"
 #include "Team.h"
 #include "sweep/Dialect/OperatorAnalysis.h"
 
@@ -27,13 +29,17 @@ public:
       : k(k), operands(k), lanes(k.tile.lanes), unroll(k.tile.unroll),
         rowVectors(lanes > 1 && operands.laneAxis == Axis::Folded),
         combine(k, rowVectors ? 1 : lanes), team(k, combine),
-        device(k, combine, k.plan(&plan::Plan::blockSteps), /*inOrder=*/false),
+        device(k, combine, k.plan(&plan::Plan::blockSteps),
+               /*inOrder=*/k.fold.spec.looksBack),
         active(team.index < device.numSlices),
         leads(active & team.member.equals(0)),
         ownSteps(k.select(active, device.numSteps, k.i32(0))),
         tileSteps(team.size * unroll),
         slice(operands.atSlice(device.firstSlice, team.index,
-                               k.i64(combine.lanes))) {}
+                               k.i64(combine.lanes))) {
+    if (k.kind == plan::Kernel::Staged)
+      stage.emplace(k, operands.memory);
+  }
 
   void emitReduce();
   void emitChunkFolds() { storeChunk(foldChunk()); }
@@ -45,13 +51,13 @@ private:
   using OrderedStep = function_ref<Partial(const Tile &, Val, Prefix)>;
 
   Tile getTile(Val first, bool ordered, bool guarded);
-  Partial walkInOrder(const Prefix &start, OrderedStep step);
+  Partial walkInOrder(const Prefix &start, bool stores, OrderedStep step);
   Partial foldOwnShare();
   Partials foldRuns(ArrayRef<Partial> items);
   Partial foldChunk();
   void storeChunk(const Partial &partial);
   Partial foldChunksBefore(Val end);
-  Partial scanTile(const Tile &tile, Val runs, const Prefix &prefix);
+  Partial scanTile(const Tile &tile, Val runs, Prefix prefix);
   Partial walkTail(const Prefix &start, TileStep step);
 
   KernelBuilder &k;
@@ -67,6 +73,7 @@ private:
   /// The steps of this chunk, or none without a slice; and those of a tile.
   Val ownSteps, tileSteps;
   Cursor slice;
+  std::optional<Stage> stage;
 };
 } // namespace
 
@@ -94,13 +101,22 @@ Tile SimtKernel::getTile(Val first, bool ordered, bool guarded) {
 }
 
 /// Steps involve other threads, so teams without a slice must take them too.
-Partial SimtKernel::walkInOrder(const Prefix &start, OrderedStep step) {
+Partial SimtKernel::walkInOrder(const Prefix &start, bool stores,
+                                OrderedStep step) {
   auto body = [&](Val first, const Prefix &prefix) {
+    if (stage) {
+      Cursor block = operands.atSlice(device.firstSlice, k.i32(0), k.i64(1));
+      stage->fill(operands.atStep(block, device.firstStep, first, k.i64(1)),
+                  device.numSlices, tileSteps.min(device.numSteps - first));
+    }
     Tile tile = getTile(first, /*ordered=*/true, /*guarded=*/true);
     Val left = (ownSteps - first).max(0);
     tile.isWhole = left >= tileSteps;
-    return step(tile, rowVectors ? left : (left + (unroll - 1)) / unroll,
-                prefix);
+    Partial local =
+        step(tile, rowVectors ? left : (left + (unroll - 1)) / unroll, prefix);
+    if (stage)
+      stage->release(stores);
+    return local;
   };
   return combine.walk(k.i32(0), device.numSteps, tileSteps, start, body);
 }
@@ -144,12 +160,14 @@ Partials SimtKernel::foldRuns(ArrayRef<Partial> items) {
 }
 
 Partial SimtKernel::foldChunk() {
-  if (k.fold.spec.commutative)
+  if (k.fold.spec.commutative && !stage)
     return team.fold(foldOwnShare(), ownSteps);
-  return walkInOrder({}, [&](const Tile &tile, Val runs, const Prefix &prefix) {
-    return combine(prefix.local,
-                   team.fold(foldRuns(operands.load(tile)), runs));
-  });
+  return walkInOrder({}, /*stores=*/false,
+                     [&](const Tile &tile, Val runs, const Prefix &prefix) {
+                       return combine(
+                           prefix.local,
+                           team.fold(foldRuns(operands.load(tile)), runs));
+                     });
 }
 
 void SimtKernel::storeChunk(const Partial &partial) {
@@ -187,9 +205,17 @@ void SimtKernel::emitReduce() {
   });
 }
 
-Partial SimtKernel::scanTile(const Tile &tile, Val runs, const Prefix &prefix) {
+Partial SimtKernel::scanTile(const Tile &tile, Val runs, Prefix prefix) {
   Partials items = operands.load(tile);
   Team::Scan scanned = team.scan(foldRuns(items), runs);
+  if (k.fold.spec.looksBack)
+    prefix.local = combine.branch(
+        device.isSplit(),
+        [&] {
+          return combine(prefix.local,
+                         lookBack(k, combine, team, device, scanned.total));
+        },
+        [&] { return prefix.local; });
   // Elements past the end only reach outputs that are not stored.
   if (!mayTrap(k.fold.op.getCombine()))
     for (Partial &item : items)
@@ -214,13 +240,13 @@ Partial SimtKernel::scanTile(const Tile &tile, Val runs, const Prefix &prefix) {
 void SimtKernel::emitScan() {
   Partial init = operands.loadInit({{slice}, combine.lanes, {active}});
   Partial earlier = combine.branch(
-      device.isSplit(), [&] { return foldChunksBefore(device.chunk); },
-      [] { return Partial(); });
+      device.isSplit() & !k.fold.spec.looksBack,
+      [&] { return foldChunksBefore(device.chunk); }, [] { return Partial(); });
   Prefix prefix = combine.startScan(combine(init, earlier));
-  prefix.local =
-      walkInOrder(prefix, [&](const Tile &tile, Val runs, const Prefix &at) {
-        return scanTile(tile, runs, at);
-      });
+  prefix.local = walkInOrder(prefix, /*stores=*/true,
+                             [&](const Tile &tile, Val runs, const Prefix &at) {
+                               return scanTile(tile, runs, at);
+                             });
 
   k.ifThen(leads & device.chunk.equals(device.chunks - 1), [&] {
     walkTail(prefix, [&](const Tile &tile, Prefix at) {
@@ -228,6 +254,8 @@ void SimtKernel::emitScan() {
       return at.local;
     });
   });
+  if (k.fold.spec.looksBack)
+    clearControlDescriptors(k, device);
 }
 
 void sweep::emitSimtReduce(KernelBuilder &k) { SimtKernel(k).emitReduce(); }

@@ -22,7 +22,7 @@ StaticPlans::StaticPlans(const Fold &fold, const plan::Problem &problem) {
     plan::Plan other;
     plan::sweep_plan(&fold.spec, &shifted, &other);
     if (other.kernel != preferred.kernel &&
-        other.kernel == plan::Kernel::Strided) {
+        fold.getTile(other.kernel).lanes == 1) {
       mustAlign.push_back(&operand);
       fallback = other;
     }
@@ -76,6 +76,12 @@ static void printPlan(const Fold &fold, const plan::Plan &plan,
   }
   os << "    grid: " << plan.blocks << " blocks x " << plan.chunks
      << " chunks\n";
+  if (plan.kernel == plan::Kernel::Packed)
+    os << "    vector: " << plan.packSlabs << " slabs of " << plan.packRows
+       << " rows of " << plan.packColumns << " columns\n";
+  if (plan.lookBackLevels > 0)
+    os << "    look-back: " << plan.lookBackLevels << " levels, "
+       << plan.descriptorWords << " words\n";
   if (fold.capabilities.isSimt())
     os << "    workgroup: " << plan.blockSteps << " teams of "
        << (1 << (plan.teamHigh - plan.teamLow)) << " threads\n";

@@ -8,6 +8,9 @@
 
 #include "sweep/Dialect/OperatorAnalysis.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "llvm/ADT/TypeSwitch.h"
+
 using namespace mlir;
 using namespace sweep;
 using plan::Plan;
@@ -21,7 +24,9 @@ Team::Team(KernelBuilder &k, const Combiner &combine) : k(k), combine(combine) {
       highBit.min(llvm::Log2_64(machine.subgroupSize)).max(lowBit) - lowBit;
 
   Val one = k.i32(1), thread = k.threadId();
-  size = one << (highBit - lowBit);
+  sizeBits = highBit - lowBit;
+  size = one << sizeBits;
+  teams = k.i32(machine.groupSize) >> sizeBits;
   member = thread >> lowBit;
   member = member & (size - 1);
   index = thread & ((one << lowBit) - 1);
@@ -96,6 +101,51 @@ SmallVector<Team::Run, 4> Team::scanSubgroup(ArrayRef<Partial> partials,
 }
 
 //===----------------------------------------------------------------------===//
+/// The instruction that folds a subgroup as `combine` would, if there is one.
+static std::optional<gpu::AllReduceOperation> findNativeFold(const Fold &fold) {
+  Block &body = fold.op.getCombine().front();
+  Operation &op = body.front();
+  if (!fold.capabilities.reducesSubgroups || fold.fields.size() != 1 ||
+      !fold.fields.front().isInteger(32) || op.getNumResults() != 1 ||
+      body.getTerminator()->getOperand(0) != op.getResult(0) ||
+      !llvm::hasNItems(body, 2) ||
+      !llvm::is_contained(op.getOperands(), body.getArgument(0)) ||
+      !llvm::is_contained(op.getOperands(), body.getArgument(1)))
+    return std::nullopt;
+  using Kind = gpu::AllReduceOperation;
+  return TypeSwitch<Operation *, std::optional<Kind>>(&op)
+      .Case([](arith::AddIOp) { return Kind::ADD; })
+      .Case([](arith::MinSIOp) { return Kind::MINSI; })
+      .Case([](arith::MaxSIOp) { return Kind::MAXSI; })
+      .Case([](arith::AndIOp) { return Kind::AND; })
+      .Case([](arith::OrIOp) { return Kind::OR; })
+      .Case([](arith::XOrIOp) { return Kind::XOR; })
+      .Default(std::nullopt);
+}
+
+Partial Team::foldSubgroup(ArrayRef<Partial> runs, Val count) {
+  auto byShuffles = [&] {
+    Partials totals;
+    for (const Run &run : scanSubgroup(runs, count))
+      totals.push_back(fromLastLane(run));
+    return combine.fold(totals);
+  };
+  std::optional<gpu::AllReduceOperation> kind = findNativeFold(k.fold);
+  if (!kind || combine.lanes > 1 || runs.size() > 1)
+    return byShuffles();
+
+  auto natively = [&] {
+    Value identity = k.emit<arith::ConstantOp>(
+        *arith::getNeutralElement(&k.fold.op.getCombine().front().front()));
+    Value own = k.select(member < count,
+                         combine.getFields(runs.front()).front(), identity);
+    Value total = k.emit<gpu::SubgroupReduceOp>(own, *kind, /*uniform=*/true);
+    return combine.when(subgroup * lanes < count, {{total}, {}});
+  };
+  return combine.branch(lanes.equals(k.fold.capabilities.subgroupSize),
+                        natively, byShuffles);
+}
+
 // Across subgroups
 //===----------------------------------------------------------------------===//
 
@@ -103,7 +153,6 @@ Team::Scan Team::scanWorkgroup(const Partial &subgroupTotal) {
   if (subgroups.getConstant() == 1)
     return {{Partial()}, subgroupTotal};
 
-  Val teams = k.plan(&Plan::blockSteps).toI32();
   auto slot = [&](Val source) { return source * teams + index; };
   auto foldSlots = [&](Val begin, Val end, const Partial &start) {
     return combine.repeat(
@@ -128,10 +177,7 @@ Team::Scan Team::scanWorkgroup(const Partial &subgroupTotal) {
 }
 
 Partial Team::fold(ArrayRef<Partial> runs, Val count) {
-  Partials totals;
-  for (const Run &run : scanSubgroup(runs, count))
-    totals.push_back(fromLastLane(run));
-  return scanWorkgroup(combine.fold(totals)).total;
+  return scanWorkgroup(foldSubgroup(runs, count)).total;
 }
 
 Team::Scan Team::scan(ArrayRef<Partial> runs, Val count) {

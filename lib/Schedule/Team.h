@@ -23,6 +23,8 @@ public:
   Val index, member;
   /// The team's members, and how many of them share a subgroup.
   Val size, lanes;
+  /// The logarithm of `size`.
+  Val sizeBits;
 
   /// Where the first of this thread's `runs` partials lies in the order that
   /// `fold` and `scan` keep. Each later one lies `lanes` further on.
@@ -56,6 +58,7 @@ private:
   Partial fromLastLane(const Run &run);
   llvm::SmallVector<Run, 4> scanSubgroup(llvm::ArrayRef<Partial> partials,
                                          Val count);
+  Partial foldSubgroup(llvm::ArrayRef<Partial> runs, Val count);
   Scan scanWorkgroup(const Partial &subgroupTotal);
 
   KernelBuilder &k;
@@ -64,7 +67,7 @@ private:
   Val lane;
   /// How many subgroups the team spans, and this thread's among them.
   Val subgroups, subgroup;
-  Val lowBit, laneBits;
+  Val teams, lowBit, laneBits;
   PartialArray exchange;
 };
 

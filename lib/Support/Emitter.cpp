@@ -10,7 +10,10 @@
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 using namespace sweep;
@@ -37,7 +40,13 @@ Val Val::toI64() const {
 }
 
 Value Val::resolve(Operand other) const {
-  return other.value ? other.value : Value(like(other.constant));
+  if (!other.value)
+    return like(other.constant);
+  if (isa<VectorType>(value.getType()) &&
+      !isa<VectorType>(other.value.getType()))
+    return emitter->createOrFold<vector::BroadcastOp>(value.getType(),
+                                                      other.value);
+  return other.value;
 }
 
 template <typename OpTy, typename... Prefix>
@@ -83,8 +92,9 @@ Val Val::equals(Operand other) const {
 }
 
 Val Emitter::constant(Type type, int64_t value) {
-  APInt bits = APInt(64, value).sextOrTrunc(type.getIntOrFloatBitWidth());
-  return wrap(emit<arith::ConstantOp>(getIntegerAttr(type, bits)));
+  unsigned width = getElementTypeOrSelf(type).getIntOrFloatBitWidth();
+  return wrap(createScalarOrSplatConstant(*this, getLoc(), type,
+                                          APInt(64, value).sextOrTrunc(width)));
 }
 
 Values Emitter::zeros(TypeRange types) {
@@ -118,6 +128,15 @@ Values Emitter::selectEach(Val condition, ValueRange ifTrue,
   for (auto [first, second] : llvm::zip_equal(ifTrue, ifFalse))
     chosen.push_back(select(condition, first, second));
   return chosen;
+}
+
+Val Emitter::getAlignedAddress(Value memref) {
+  return toI64(
+      emit<memref::ExtractAlignedPointerAsIndexOp>(memref).getResult());
+}
+
+Val Emitter::getAddress(Value pointer) {
+  return wrap(emit<LLVM::PtrToIntOp>(getI64Type(), pointer));
 }
 
 Value Emitter::offsetPointer(Value pointer, Val bytes) {
@@ -166,11 +185,12 @@ void Emitter::forEach(Val begin, Val end, function_ref<void(Val)> body) {
   });
 }
 
-void Emitter::spinUntil(function_ref<Val()> condition) {
-  emit<scf::WhileOp>(
-      TypeRange(), ValueRange(),
-      [&](OpBuilder &, Location, ValueRange) {
-        emit<scf::ConditionOp>(condition().equals(0), ValueRange());
-      },
-      [&](OpBuilder &, Location, ValueRange) { emit<scf::YieldOp>(); });
+Values Emitter::spinUntil(TypeRange types, function_ref<Val(Values &)> poll) {
+  auto test = [&](OpBuilder &, Location, ValueRange) {
+    Values seen;
+    Val waits = poll(seen).equals(0);
+    emit<scf::ConditionOp>(waits, seen);
+  };
+  auto again = [&](OpBuilder &, Location, ValueRange) { emit<scf::YieldOp>(); };
+  return emit<scf::WhileOp>(types, ValueRange(), test, again).getResults();
 }

@@ -94,7 +94,7 @@ static Expected<Target> parseUntuned(StringRef name) {
     return parseCuda(chip);
   // SPIR-V has no vector of more than 16 lanes.
   if (name == "opencl:cpu")
-    return Target{Target::Backend::OpenCL, "cpu", {}, describeCpu(32, 16), 8};
+    return Target{Target::Backend::OpenCL, "cpu", {}, describeCpu(64, 16), 8};
   if (name == "opencl:gpu")
     return Target{
         Target::Backend::OpenCL, "gpu", {}, describeGpu(16, 32 << 10), 64};

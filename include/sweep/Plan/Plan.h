@@ -30,14 +30,27 @@ constexpr int64_t kMaxSplitBlocks = 2048;
 /// folded into the next level.
 constexpr int64_t kBlockSteps = 64;
 
+/// Look-back descriptors that fit among the control words need no clearing
+/// launch.
+constexpr int64_t kControlDescriptorWords = 2032;
+
 enum class Kernel : int64_t {
   /// Vectors lie along the innermost folded dimension.
   Rows,
   /// Vectors lie along the innermost kept dimension.
   Columns,
-  /// As above, with folded dimensions that do not merge into one. SIMT only.
+  /// As Rows, with folded dimensions that do not merge into one.
   NestedRows,
+  /// The same for Columns. SIMT only.
   NestedColumns,
+  /// A vector holds several short rows, or several rows of a few columns. CPU
+  /// only.
+  Packed,
+  /// Each tile is one piece of memory, with any alignment, that passes through
+  /// workgroup memory. SIMT only.
+  Staged,
+  /// As Staged, with slices so short that one thread takes several.
+  Slabs,
   /// Takes any strides, an element at a time.
   Strided,
   /// As Strided, but sweeps many slices together. CPU only.
@@ -64,6 +77,10 @@ struct Tile {
   /// SIMT: a team's threads are always neighbours, so that it exchanges only
   /// one partial for each subgroup.
   int64_t compactTeams;
+  /// SIMT: the 64-bit words in which a look-back publishes a partial.
+  int64_t descriptorWords;
+  /// The most elements of an operand that are staged at once.
+  int64_t stageLength;
 };
 
 /// What is chosen by timing a chip. docs/tuning.md explains each.
@@ -88,6 +105,8 @@ struct Spec {
   /// Threads in a workgroup. One selects the CPU schedules.
   int64_t groupSize;
   int64_t subgroupSize;
+  /// SIMT: a split scan looks back, instead of reading its input twice.
+  int64_t looksBack;
   Tuning tuning;
 
   int64_t rank;
@@ -102,6 +121,8 @@ struct Spec {
   struct Operand {
     Role role;
     int64_t elementBytes;
+    /// SIMT: Staged and Slabs pass it through workgroup memory.
+    int64_t isStaged;
   } operands[kMaxOperands];
 };
 
@@ -141,18 +162,32 @@ struct Plan {
   /// share a kept step.
   int64_t teamLow;
   int64_t teamHigh;
+  /// SIMT: the height of a look-back's tree, and the words of all its nodes.
+  int64_t lookBackLevels;
+  int64_t descriptorWords;
 
   /// CPU: the elements in a kept step (a strip) and in a folded one (a run).
   int64_t stripLength;
   int64_t runLength;
   /// CPU: the outputs are too large to be worth caching.
   int64_t streamOutputs;
+  /// CPU: a strip prefetches this many rows, and then bytes, ahead.
+  int64_t prefetchRows;
+  int64_t prefetchBytes;
+  /// Packed: a vector holds this many slabs, of rows, of columns. The columns
+  /// are then no part of the kept axis.
+  int64_t packSlabs;
+  int64_t packRows;
+  int64_t packColumns;
 
   Axis kept;
   Axis folded;
   struct Operand {
     int64_t kept[kMaxRank];
     int64_t folded[kMaxRank];
+    int64_t packColumn;
+    /// The least and greatest offsets of its elements.
+    int64_t lowest, highest;
   } strides[kMaxOperands];
 };
 

@@ -22,8 +22,9 @@ class Emitter;
 
 using Values = llvm::SmallVector<mlir::Value>;
 
-/// An integer SSA value with its builder. Comparisons are signed; division,
-/// remainder and right shift take non-negative operands.
+/// An integer SSA value, or a vector of them, with its builder. Comparisons are
+/// signed; division, remainder and right shift take non-negative operands. A
+/// scalar on the right of a vector is repeated.
 class Val {
 public:
   Val() = default;
@@ -103,6 +104,10 @@ public:
   Values selectEach(Val condition, mlir::ValueRange ifTrue,
                     mlir::ValueRange ifFalse);
 
+  /// Addresses as i64.
+  Val getAlignedAddress(mlir::Value memref);
+  Val getAddress(mlir::Value pointer);
+
   /// `pointer` plus a signed number of bytes.
   mlir::Value offsetPointer(mlir::Value pointer, Val bytes);
 
@@ -114,8 +119,9 @@ public:
   Values loop(Val begin, Val end, Val::Operand step, mlir::ValueRange initial,
               llvm::function_ref<Values(Val, mlir::ValueRange)> body);
   void forEach(Val begin, Val end, llvm::function_ref<void(Val)> body);
-  /// Evaluates `condition` until it holds.
-  void spinUntil(llvm::function_ref<Val()> condition);
+  /// Repeats `poll` until it holds. It also gives values, and so does this.
+  Values spinUntil(mlir::TypeRange types,
+                   llvm::function_ref<Val(Values &)> poll);
 };
 
 } // namespace sweep

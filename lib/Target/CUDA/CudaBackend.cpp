@@ -5,10 +5,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "../Backends.h"
+#include "sweep/Support/Emitter.h"
 #include "sweep/Target/CodeGen.h"
 
 #include "mlir/Conversion/GPUToNVVM/GPUToNVVMPass.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -22,6 +24,8 @@
 
 using namespace mlir;
 using namespace sweep;
+
+constexpr int kPollNanoseconds = 200;
 
 namespace {
 class CudaBackend final : public Backend {
@@ -40,11 +44,18 @@ private:
     kernel->setAttr(
         NVVM::NVVMDialect::getMinctasmAttrName(),
         b.getI32IntegerAttr(target.capabilities.tuning.minGroupsPerUnit));
+    // A kernel's only scf.while polls, which would crowd out the loads of those
+    // that it waits for.
+    kernel.walk([](scf::WhileOp wait) {
+      Emitter e(wait.getYieldOp());
+      e.emit<NVVM::NanosleepOp>(e.i32(kPollNanoseconds));
+    });
   }
 
   void populatePrimitives(const LLVMTypeConverter &converter,
                           RewritePatternSet &patterns) const override {
     populateGpuToNVVMConversionPatterns(converter, patterns, /*benefit=*/2);
+    populateGpuSubgroupReduceOpLoweringPattern(converter, patterns);
   }
 
   bool usesLibm() const override { return false; }

@@ -7,6 +7,7 @@
 #include "../Backends.h"
 #include "../CpuMath.h"
 #include "../Legalize/EmulateFloats.h"
+#include "sweep/Support/Permute.h"
 #include "sweep/Target/CodeGen.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -84,10 +85,24 @@ static void passArgumentsInMemory(LLVM::LLVMFuncOp kernel) {
   }
 }
 
+/// Before AVX2 there is no such instruction.
+static Value permuteRegister(Emitter &e, Value vector, Value indices) {
+  int64_t words = cast<VectorType>(vector.getType()).getNumElements();
+  if (words < 8)
+    return {};
+  StringAttr name = e.getStringAttr(
+      words == 16 ? "llvm.x86.avx512.permvar.si.512" : "llvm.x86.avx2.permd");
+  return e
+      .emit<LLVM::CallIntrinsicOp>(vector.getType(), name,
+                                   ValueRange{vector, indices})
+      .getResult(0);
+}
+
 void HostBackend::declareKernel(LLVM::LLVMFuncOp kernel) const {
   passArgumentsInMemory(kernel);
   yieldWhileWaiting(kernel);
   expandExtrema(kernel);
+  expandPermutes(kernel, target.getRegisterBytes() / 4, permuteRegister);
   callVectorMath(kernel, target.getRegisterBytes());
 }
 

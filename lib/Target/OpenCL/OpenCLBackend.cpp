@@ -6,11 +6,14 @@
 
 #include "../Backends.h"
 #include "../CpuMath.h"
-#include "sweep/Support/Emitter.h"
+#include "sweep/Support/Permute.h"
 #include "sweep/Target/SPIRV/Emit.h"
 
 #include "mlir/Conversion/GPUToLLVMSPV/GPUToLLVMSPVPass.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/GPU/Utils/GPUUtils.h"
+#include "mlir/Dialect/LLVMIR/FunctionCallUtils.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "llvm/IR/Module.h"
 
 using namespace mlir;
@@ -44,6 +47,36 @@ private:
 };
 } // namespace
 
+static Value permuteRegister(Emitter &e, Value vector, Value indices) {
+  auto type = cast<VectorType>(vector.getType());
+  OpBuilder detached(e.getContext());
+  LLVM::LLVMFuncOp shuffle = *LLVM::lookupOrCreateFn(
+      detached, SymbolTable::getNearestSymbolTable(e.getBlock()->getParentOp()),
+      spirv::getShuffleName(type.getNumElements()), {type, type}, type);
+  shuffle.setMemoryEffectsAttr(LLVM::MemoryEffectsAttr::get(
+      e.getContext(),
+      SmallVector<LLVM::ModRefInfo>(6, LLVM::ModRefInfo::NoModRef)));
+  shuffle.setCConv(LLVM::CConv::SPIR_FUNC);
+  auto call = e.emit<LLVM::CallOp>(shuffle, ValueRange{vector, indices});
+  call.setCConv(LLVM::CConv::SPIR_FUNC);
+  return call.getResult();
+}
+
+/// OpenCL has few of these, and meets them only in other targets' schedules.
+static void expandSubgroupReduce(gpu::SubgroupReduceOp reduce, int64_t lanes) {
+  Emitter e(reduce);
+  Value total = reduce.getValue();
+  for (int64_t distance = 1; distance < lanes; distance *= 2) {
+    Value other =
+        e.emit<gpu::ShuffleOp>(total, distance, lanes, gpu::ShuffleMode::XOR)
+            .getShuffleResult();
+    total = vector::makeArithReduction(
+        e, e.getLoc(), gpu::convertReductionKind(reduce.getOp()), total, other);
+  }
+  reduce.replaceAllUsesWith(total);
+  reduce.erase();
+}
+
 void OpenCLBackend::declareKernel(LLVM::LLVMFuncOp kernel) const {
   const Capabilities &machine = target.capabilities;
   kernel.setCConv(LLVM::CConv::SPIR_KERNEL);
@@ -53,6 +86,11 @@ void OpenCLBackend::declareKernel(LLVM::LLVMFuncOp kernel) const {
     kernel.setIntelReqdSubGroupSize(machine.subgroupSize);
   else
     expandExtrema(kernel);
+
+  expandPermutes(kernel, machine.maxLanes, permuteRegister);
+  kernel.walk([&](gpu::SubgroupReduceOp reduce) {
+    expandSubgroupReduce(reduce, machine.subgroupSize);
+  });
 
   // PoCL has no relative shuffle.
   kernel.walk([&](gpu::ShuffleOp shuffle) {

@@ -1,0 +1,34 @@
+//===- Permute.h - Moving lanes to places chosen at run time ----*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// No upstream op does this in one step, and LLVM finds the instruction only
+// while the indices stay in the same block. So it is a call of a small
+// function, which a back end may replace.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SWEEP_SUPPORT_PERMUTE_H
+#define SWEEP_SUPPORT_PERMUTE_H
+
+#include "sweep/Support/Emitter.h"
+
+namespace sweep {
+
+/// Lane i of the result is lane `indices[i]` of `vector`, modulo the number of
+/// lanes. Both are vectors of i32, with a power of two of lanes.
+mlir::Value permuteWords(Emitter &emitter, mlir::Operation *module,
+                         mlir::Value vector, mlir::Value indices);
+
+/// Replaces each of those by uses of `permute`, which does the same for one
+/// register of at most `registerWords` words, or gives null if it cannot.
+void expandPermutes(
+    mlir::Operation *kernel, int64_t registerWords,
+    llvm::function_ref<mlir::Value(Emitter &, mlir::Value, mlir::Value)>
+        permute);
+
+} // namespace sweep
+
+#endif // SWEEP_SUPPORT_PERMUTE_H

@@ -1,0 +1,55 @@
+//===- OperandMemory.h - Accesses to an operand's elements ------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SWEEP_LIB_SCHEDULE_OPERANDMEMORY_H
+#define SWEEP_LIB_SCHEDULE_OPERANDMEMORY_H
+
+#include "KernelBuilder.h"
+
+namespace sweep {
+
+/// Offsets count elements from an operand's first. Lanes are in the order of
+/// their addresses.
+class OperandMemory {
+public:
+  explicit OperandMemory(KernelBuilder &k)
+      : k(k), windows(k.fold.operands.size()) {}
+
+  /// Sends later accesses to `buffer`, which stands for the operand's bytes
+  /// from offset `origin` on.
+  void redirect(int64_t operand, mlir::Value buffer, Val origin) {
+    windows[operand] = {buffer, origin};
+  }
+
+  mlir::Value load(int64_t operand, Val offset, int64_t lanes);
+  void store(int64_t operand, Val offset, mlir::Value value, int64_t lanes);
+  void prefetch(int64_t operand, Val offset, Val bytesAhead);
+
+  /// Loads lanes `begin` to `end`. The others may hold anything.
+  mlir::Value loadLanes(int64_t operand, Val offset, int64_t lanes, Val begin,
+                        Val end);
+  /// The operand must be redirected, since a forward op may write later lanes
+  /// too.
+  void storeLanes(int64_t operand, Val offset, mlir::Value vector, Val begin,
+                  Val end);
+
+private:
+  struct Window {
+    mlir::Value buffer;
+    Val origin;
+  };
+
+  mlir::Value getPointer(int64_t operand, Val offset);
+  int64_t getAlignment(int64_t operand, int64_t lanes) const;
+  Val getMask(int64_t lanes, Val begin, Val end);
+
+  KernelBuilder &k;
+  llvm::SmallVector<Window> windows;
+};
+
+} // namespace sweep
+
+#endif // SWEEP_LIB_SCHEDULE_OPERANDMEMORY_H

@@ -1,0 +1,174 @@
+//===- OutputStreams.cpp - Writing outputs in whole cache lines -----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "OutputStreams.h"
+
+#include "Lanes.h"
+#include "sweep/Support/Storage.h"
+
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+
+using namespace mlir;
+using namespace sweep;
+
+constexpr int64_t kLine = 64;
+/// Short bursts of stores overlap best with the loads around them.
+constexpr int64_t kBurstBytes = 1024;
+/// A store of part of a vector may touch this much on either side.
+constexpr int64_t kMargin = 2 * kLine;
+
+static Val roundDown(Val address) { return address & -kLine; }
+static Val roundUp(Val address) { return roundDown(address + (kLine - 1)); }
+
+static Type getLineType(Emitter &emitter) {
+  return VectorType::get(kLine / 4, emitter.getI32Type());
+}
+
+OutputStreams::OutputStreams(KernelBuilder &k, OperandMemory &memory)
+    : k(k), memory(memory) {
+  if (k.tile.lanes == 1 || !(k.fold.op.isScan() || sweepsColumns(k.kind)))
+    return;
+  for (auto [number, operand] : llvm::enumerate(k.fold.operands)) {
+    if (operand.role != plan::Role::Output)
+      continue;
+    Stream &stream = streams.emplace_back();
+    stream.operand = number;
+    stream.elementBytes = k.fold.spec.operands[number].elementBytes;
+    int64_t piece = (k.tile.stageLength + k.tile.lanes) * stream.elementBytes;
+    stream.bufferBytes =
+        llvm::alignTo(piece, kLine) + kBurstBytes + kLine + 2 * kMargin;
+    stream.pointer = k.importPointer(operand);
+    stream.address = k.getAddress(stream.pointer);
+    stream.buffer = k.allocateWorkgroupBytes(stream.bufferBytes);
+    stream.state = emitStackBytes(k, 3 * 8);
+    storeWords(k, stream.state, 0, {k.i64(-kMargin), k.i64(0), k.i64(0)});
+  }
+}
+
+OutputStreams::State OutputStreams::loadState(const Stream &stream) {
+  auto word = [&](int64_t number) {
+    return k.wrap(loadValue(k, k.offsetPointer(stream.state, k.i64(8 * number)),
+                            k.getI64Type(), {8}));
+  };
+  return {word(0), word(1), word(2)};
+}
+
+Value OutputStreams::getBuffered(const Stream &stream, Val origin,
+                                 Val address) {
+  return k.offsetPointer(stream.buffer, address - origin);
+}
+
+/// Writes part of one line.
+void OutputStreams::writeEdge(const Stream &stream, Val origin, Val low,
+                              Val high) {
+  if (!k.fold.capabilities.masksLoads) {
+    int64_t bytes = stream.elementBytes;
+    k.loop(low, high, bytes, {}, [&](Val at, ValueRange) {
+      Value element = loadValue(k, getBuffered(stream, origin, at),
+                                k.getIntegerType(8 * bytes), {bytes});
+      storeValue(k, k.offsetPointer(stream.pointer, at - stream.address),
+                 element, {bytes});
+      return Values();
+    });
+    return;
+  }
+  k.ifThen(low < high, [&] {
+    Val line = roundDown(low);
+    Value bytes = loadValue(k, getBuffered(stream, origin, line),
+                            VectorType::get(kLine, k.getI8Type()), {1});
+    Val mask = getLaneMask(k, (high - line).toI32(), kLine);
+    mask = mask & getLaneMask(k, (low - line).toI32(), kLine).equals(0);
+    k.emit<LLVM::MaskedStoreOp>(
+        bytes, k.offsetPointer(stream.pointer, line - stream.address), mask,
+        kLine);
+  });
+}
+
+void OutputStreams::write(const Stream &stream, Val origin, Val low, Val high) {
+  Val first = roundUp(low).min(high), last = roundDown(high).max(first);
+  auto writeLines = [&](bool bypassesCache) {
+    k.loop(first, last, kLine, {}, [&](Val at, ValueRange) {
+      Value line =
+          loadValue(k, getBuffered(stream, origin, at), getLineType(k), {4});
+      storeValue(k, k.offsetPointer(stream.pointer, at - stream.address), line,
+                 {.alignment = kLine, .nontemporal = bypassesCache});
+      return Values();
+    });
+  };
+  writeEdge(stream, origin, low, first);
+  // The atomic operation that ends a launch orders these with later loads.
+  k.ifThen(
+      k.plan(&plan::Plan::streamOutputs) > 0, [&] { writeLines(true); },
+      [&] { writeLines(false); });
+  writeEdge(stream, origin, last, high);
+}
+
+/// Writes all but the line that the next piece, from `low`, will complete.
+OutputStreams::State OutputStreams::makeRoom(const Stream &stream, State state,
+                                             Val low, Val growsUp,
+                                             Val growsDown) {
+  auto choose = [&](Val up, Val down, Val neither) {
+    return k.select(growsUp, up, k.select(growsDown, down, neither));
+  };
+  State kept;
+  kept.low = choose(state.low.max(roundDown(state.high)), state.low, low);
+  kept.high = choose(state.high, state.high.min(roundUp(state.low)), low);
+  Val from = k.select(growsDown, kept.high, state.low);
+  write(stream, state.origin, from, k.select(growsUp, kept.low, state.high));
+
+  Val line = roundDown(kept.low), atBottom = line - kMargin;
+  kept.origin = k.select(
+      growsDown, roundUp(kept.high) + (kMargin - stream.bufferBytes), atBottom);
+  k.ifThen(growsUp | growsDown, [&] {
+    Value part = loadValue(k, getBuffered(stream, state.origin, line),
+                           getLineType(k), {4});
+    storeValue(k, getBuffered(stream, kept.origin, line), part, {4});
+  });
+  return kept;
+}
+
+void OutputStreams::open(const Cursor &first, Val rowLength, Val rows,
+                         Val slabs) {
+  bool reverse = k.fold.op.getReverse();
+  for (const Stream &stream : streams) {
+    Val lowest = first[stream.operand];
+    if (reverse)
+      lowest = lowest - ((rows - 1).max(0) * rowLength).toI64();
+    Val low = stream.address + lowest * stream.elementBytes;
+    Val high = low + (rowLength * rows * slabs).toI64() * stream.elementBytes;
+
+    State state = loadState(stream);
+    Val growsUp = low.equals(state.high), growsDown = k.boolean(false);
+    Val fits = state.high - state.low < kBurstBytes;
+    if (reverse) {
+      growsDown = high.equals(state.low) & growsUp.equals(0);
+      fits = fits & (low - state.origin >= kMargin);
+      fits = fits & (state.origin + (stream.bufferBytes - kMargin) >= high);
+    }
+    auto toValues = [](State own) {
+      return Values{own.origin, own.low, own.high};
+    };
+    Values next = k.ifElse(
+        (growsUp | growsDown) & fits, [&] { return toValues(state); },
+        [&] {
+          return toValues(makeRoom(stream, state, low, growsUp, growsDown));
+        });
+
+    Val origin = k.wrap(next[0]), nextLow = k.wrap(next[1]),
+        nextHigh = k.wrap(next[2]);
+    storeWords(k, stream.state, 0,
+               {origin, reverse ? nextLow.min(low) : nextLow,
+                reverse ? nextHigh.max(high) : high});
+    memory.redirect(stream.operand, stream.buffer, origin - stream.address);
+  }
+}
+
+void OutputStreams::close() {
+  for (const Stream &stream : streams) {
+    State state = loadState(stream);
+    write(stream, state.origin, state.low, state.high);
+  }
+}

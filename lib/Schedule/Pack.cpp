@@ -1,0 +1,141 @@
+//===- Pack.cpp - Several short slices in one vector ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Pack.h"
+
+#include "Lanes.h"
+#include "Operator.h"
+#include "sweep/Dialect/ElementTypes.h"
+#include "sweep/Support/Permute.h"
+#include "sweep/Support/Storage.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/IR/TypeUtilities.h"
+
+using namespace mlir;
+using namespace sweep;
+using plan::Plan;
+
+/// Exact for numbers as small as a lane's.
+static Val divide(Val numbers, Val divisor) {
+  return (numbers * (divisor.like(1 << 16) / divisor + 1)) >> 16;
+}
+
+Pack::Pack(KernelBuilder &k)
+    : size{k.plan(&Plan::packSlabs).toI32(), k.plan(&Plan::packRows).toI32(),
+           k.plan(&Plan::packColumns).toI32()},
+      k(k), combine(k, k.tile.lanes),
+      lane(getLaneNumbers(k, 32, k.tile.lanes)) {
+  line = divide(lane, size.columns);
+  column = lane - line * size.columns;
+  slab = divide(line, size.rows);
+  row = line - slab * size.rows;
+}
+
+Val Pack::getOffsets(Box strides) const {
+  Val offsets = slab * strides.slabs;
+  offsets = offsets + row * strides.rows;
+  return offsets + column * strides.columns;
+}
+
+Value Pack::permute(Value vector, Val indices) const {
+  int64_t lanes = combine.lanes;
+  Type type = vector.getType(), storage = getStorageType(type);
+  int64_t bits = 8 * getStorageBytes(getElementTypeOrSelf(type));
+  auto integers = [&](int64_t width, int64_t count) {
+    return VectorType::get(count, k.getIntegerType(width));
+  };
+  Value moved = k.createOrFold<arith::BitcastOp>(integers(bits, lanes),
+                                                 toStorage(k, vector));
+  if (bits == 64) {
+    Val pairs = k.wrap(permuteLanes(k, indices, indices, 2 * lanes,
+                                    [](int64_t word) { return word / 2; }));
+    Val words = pairs * 2;
+    words = words + (getLaneNumbers(k, 32, 2 * lanes) & 1);
+    moved = k.emit<LLVM::BitcastOp>(integers(32, 2 * lanes), moved);
+    moved = k.emit<LLVM::BitcastOp>(
+        integers(64, lanes), permuteWords(k, k.getModule(), moved, words));
+  } else if (bits < 32) {
+    moved = k.emit<arith::ExtUIOp>(integers(32, lanes), moved);
+    moved = k.emit<arith::TruncIOp>(
+        integers(bits, lanes), permuteWords(k, k.getModule(), moved, indices));
+  } else {
+    moved = permuteWords(k, k.getModule(), moved, indices);
+  }
+  return fromStorage(k, k.createOrFold<arith::BitcastOp>(storage, moved), type);
+}
+
+Value Pack::gatherLastRows(Value vector) const {
+  Val lastLine = line * size.rows;
+  lastLine = lastLine + (size.rows - 1);
+  return permute(vector, lastLine * size.columns + column);
+}
+
+Value Pack::flipRows(Value vector, Val rows) const {
+  Val back = row * 2;
+  back = back - (rows - 1);
+  return permute(vector, lane - back * size.columns);
+}
+
+/// Gives each row the one that is `rows` before it.
+Partial Pack::shift(const Partial &vector, Val::Operand rows) const {
+  Val indices = lane - size.columns * rows;
+  return vector.transform([&](Value field) { return permute(field, indices); });
+}
+
+Partial Pack::spreadRow(const Partial &vector, Val source) const {
+  Val indices = lane - (row - source) * size.columns;
+  return vector.transform([&](Value field) { return permute(field, indices); });
+}
+
+Partials Pack::scanRows(ArrayRef<Partial> vectors) const {
+  Values fields;
+  for (const Partial &vector : vectors)
+    fields.append(vector.fields);
+  auto split = [&](ValueRange all) {
+    Partials parts;
+    for (size_t first = 0; first < all.size(); first += k.fold.fields.size())
+      parts.push_back({all.slice(first, k.fold.fields.size()), {}});
+    return parts;
+  };
+  for (int64_t distance = 1; distance < combine.lanes; distance *= 2) {
+    auto step = [&] {
+      Values next;
+      for (const Partial &own : split(fields)) {
+        Partial longer = combine(shift(own, distance), own);
+        next.append(k.selectEach(row >= distance, longer.fields, own.fields));
+      }
+      return next;
+    };
+    // A box has at least two rows.
+    fields = k.ifElse(distance == 1 ? k.boolean(true) : size.rows > distance,
+                      step, [&] { return fields; });
+  }
+  return split(fields);
+}
+
+Partial Pack::fold(ArrayRef<Partial> vectors, Val rows) const {
+  Partials scanned = scanRows(vectors);
+  return spreadRow(combine.fold(scanned), rows - 1);
+}
+
+Partials Pack::scan(Prefix &prefix, ArrayRef<Partial> vectors, Val rows) const {
+  Partials outputs;
+  for (const Partial &scanned : scanRows(vectors)) {
+    Partial output =
+        combine.getTotal({prefix.base, combine(prefix.local, scanned)});
+    if (k.fold.op.getExclusive()) {
+      Values before = combine.getFields(combine.getTotal(prefix));
+      Values shifted = shift(output, 1).fields;
+      output = {k.selectEach(row > 0, shifted, before), {}};
+    }
+    outputs.push_back(output);
+    // The spread stays off the path from one carry to the next.
+    prefix.local = combine(prefix.local, spreadRow(scanned, rows - 1));
+  }
+  return outputs;
+}
