@@ -6,14 +6,13 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 from ..libraries import SOURCE_ROOT
+from ..options import select_rows
 from ..process import ToolError, exit_with
-from ..rows import TABLE_A, TABLE_B, TABLE_C
+from ..rows import TABLES
 from . import cub_launches
 from .figures import CHIPS
-from .report import LEGEND, format_paths, format_table
+from .report import LEGEND, format_launches, format_paths
 from .sweep_launches import Compiler
-
-TABLES = {"A": TABLE_A, "B": TABLE_B, "C": TABLE_C}
 
 
 def main() -> bool:
@@ -43,14 +42,11 @@ def main() -> bool:
     parser.add_argument("--dump", action="store_true", help="list the counted paths")
     options = parser.parse_args()
 
-    every = [row for table in TABLES.values() for row in table]
     try:
-        rows = [row for row in every if re.search(options.rows, row.label)]
+        tables = select_rows(TABLES, re.compile(options.rows))
     except re.error as error:
         parser.error(f"--rows: {error}")
-    if not rows:
-        labels = "".join(f"\n  {row.label}" for row in every)
-        parser.error(f"'{options.rows}' matches none of:{labels}")
+    rows = [row for table in tables.values() for row in table]
     if not all(map(shutil.which, ["cuobjdump", "nvdisasm"])):
         raise ToolError(
             "cuobjdump and nvdisasm must be on the PATH; "
@@ -64,9 +60,9 @@ def main() -> bool:
         for row, peers in cub_launches.find_launches(rows, options.target).items():
             launches[row] += peers
 
-    for name, table in TABLES.items():
-        if found := [launches[row] for row in table if row in launches]:
-            print(f"\n## Table {name}\n\n{format_table(found)}", end="")
+    for name, table in tables.items():
+        text = format_launches(launches[row] for row in table)
+        print(f"\n## Table {name}\n\n{text}", end="")
     print(f"\n{LEGEND}", end="")
     if options.dump:
         for row in rows:

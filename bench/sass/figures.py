@@ -25,7 +25,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import prod
 
-from ..rows import Row
+from ..rows import Row, count_bytes
 from .hot_path import Element, HotPath, find_hot_path
 from .listing import Instruction, Kernel
 
@@ -60,17 +60,13 @@ class Chip:
 CHIPS = {"cuda:sm_90": Chip(units=132), "cuda:sm_100": Chip(units=148)}
 
 
-def _count_bytes(element: str) -> int:
-    return int(element.lstrip("bfi")) // 8
-
-
 def describe_element(row: Row) -> Element:
     """An input that is the same along a row is not loaded for each element."""
     operator = row.workload.operator
     inputs = zip(operator.inputs, row.shapes, strict=True)
     return Element(
-        sum(_count_bytes(element) for element, shape in inputs if shape[-1] > 1),
-        sum(map(_count_bytes, operator.outputs)) if row.workload.scan else 0,
+        sum(count_bytes(element) for element, shape in inputs if shape[-1] > 1),
+        sum(map(count_bytes, operator.outputs)) if row.workload.scan else 0,
     )
 
 
@@ -124,9 +120,9 @@ class Launch:
     @cached_property
     def path(self) -> HotPath | None:
         """None for a kernel whose bulk copies, of run-time sizes, do the loading."""
-        code = self.kernel.code
-        if any(own.name == "UBLKCP" for own in code):
+        if self.kernel.copies_in_bulk:
             return None
+        code = self.kernel.code
         return find_hot_path(code, self.element, self.share, self.planned_tile)
 
     @property

@@ -97,7 +97,7 @@ class Flow:
     def __init__(self, code: Sequence[Instruction], entry: int = 0) -> None:
         self._code = code
         self._callees: dict[int, list[Instruction]] = {}
-        self._jumps = {
+        self._jumps: dict[int, list[int]] = {
             own.address: self._find_jumps(own, following)
             for own, following in pairwise(code)
         } | {code[-1].address: []}

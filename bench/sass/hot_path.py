@@ -51,8 +51,8 @@ class HotPath:
     shortest: list[Instruction]
     fullest: list[Instruction]
     is_loop: bool
-    # On the fullest path.
-    inner_loops: int
+    # The fullest path's instructions in each inner loop, by its header's address.
+    inner_loops: dict[int, int]
 
 
 def _count_bytes(accesses: Iterable[Instruction]) -> int:
@@ -147,13 +147,18 @@ class _Finder:
             return same_loads, exchanges, -len(code)
 
         fullest = trip.find_best(score, progress, goals)
+        inner_loops = {
+            inner: sum(len(self.code[own]) for own in fullest if own in body)
+            for inner, body in sorted(self.flow.loops.items())
+            if inner != header and inner in fullest
+        }
         return HotPath(
             elements,
             _take_widest(loads, elements * element.loaded),
             shortest,
             [own for block in fullest for own in self.code[block]],
             trip.is_loop,
-            sum(block in self.flow.loops for block in fullest[trip.is_loop :]),
+            inner_loops,
         )
 
 

@@ -61,6 +61,10 @@ class Kernel:
     shared_bytes: int
     code: tuple[Instruction, ...]
 
+    @property
+    def copies_in_bulk(self) -> bool:
+        return any(own.name == "UBLKCP" for own in self.code)
+
 
 def parse_code(text: str) -> tuple[Instruction, ...]:
     return tuple(

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from ..markdown import format_table
 from ..rows import format_shape
 from .figures import Launch, count_in_flight
 from .hot_path import HotPath
@@ -50,7 +51,7 @@ def _format_path(launch: Launch, path: HotPath) -> list[str]:
         f"{elements} of {launch.share:.0f}",
         " to ".join(dict.fromkeys(counts)),
         ("loop" if path.is_loop else "kernel")
-        + f", {path.inner_loops} inner" * bool(path.inner_loops),
+        + f", {len(path.inner_loops)} inner" * bool(path.inner_loops),
     ]
 
 
@@ -65,23 +66,18 @@ def _format_launch(launch: Launch) -> list[str]:
     ]
     if launch.path:
         return cells + _format_path(launch, launch.path)
-    copies = any(own.name == "UBLKCP" for own in launch.kernel.code)
-    return [*cells, "bulk copies" if copies else "none", "", "", "", ""]
+    return [*cells, "bulk copies" if launch.kernel.copies_in_bulk else "none"]
 
 
-def format_table(rows: Iterable[Sequence[Launch]]) -> str:
-    lines = [HEADINGS]
+def format_launches(rows: Iterable[Sequence[Launch]]) -> str:
+    lines = []
     for launches in rows:
         row = launches[0].row
         label = [row.work, format_shape(row.shapes[0])]
         for launch in launches:
             lines.append(label + _format_launch(launch))
             label = ["", ""]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    lines.insert(1, ["-" * width for width in widths])
-    return "".join(
-        f"| {' | '.join(map(str.ljust, cells, widths))} |\n" for cells in lines
-    )
+    return format_table(HEADINGS, lines)
 
 
 def format_paths(launch: Launch) -> str:
@@ -99,4 +95,9 @@ def format_paths(launch: Launch) -> str:
             text += "\n\n```\n"
             text += "".join(f"{' >'[own in path.loads]} {own}\n" for own in code)
             text += "```\n"
+    if path.inner_loops:
+        loops = (f"{size} at {header:05x}" for header, size in path.inner_loops.items())
+        text += (
+            f"\nThe fullest path's instructions in inner loops: {', '.join(loops)}\n"
+        )
     return text

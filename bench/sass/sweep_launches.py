@@ -18,9 +18,10 @@ from .listing import list_symbols, read_kernels
 def _write_static(row: Row) -> str:
     """The row's function, with its extents and strides in the types."""
     workload = replace(row.workload, strided=True)
-    kept = tuple(row.shapes[0][dim] for dim in workload.output_dims)
     shapes: dict[str, Shape] = {f"%in{i}": own for i, own in enumerate(row.shapes)}
-    shapes |= {f"%out{i}": kept for i in range(len(workload.operator.outputs))}
+    shapes |= {
+        f"%out{i}": row.output_shape for i in range(len(workload.operator.outputs))
+    }
     elements = [*workload.operator.inputs, *workload.operator.outputs]
     types = {
         name: "x".join([*map(str, shape), element])
@@ -49,8 +50,8 @@ class Compiler:
 
     def _run(self, *options: str | Path) -> str:
         tuning = [f"--tuning={settings}" for settings in self.tuning]
-        command = [self.tools / "sweep-compile", f"--target={self.target}", *tuning]
-        return run([*command, *options])
+        target = f"--target={self.target}"
+        return run([self.tools / "sweep-compile", target, *tuning, *options])
 
     def get_tuning(self) -> str:
         return self._run("--print-tuning").strip()

@@ -68,7 +68,7 @@ def _shrink(row: Row) -> Iterator[Row]:
 
 def _run_sweep(tools: Path, row: Row, inputs: list[list[float]]) -> list[bytes]:
     workload = replace(row.workload, strided=False)
-    size = prod(row.shapes[0][dim] for dim in workload.output_dims)
+    size = prod(row.output_shape)
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder, "workload.mlir")
         source.write_text(workload.to_mlir())
