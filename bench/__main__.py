@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from .allocator import restart_on_tcmalloc
 from .device import Device, find_device
 from .libraries import SOURCE_ROOT, Compiler, Libraries
 from .measure import measure
@@ -112,6 +113,8 @@ def _run_tables(options: Namespace, device: Device, compiler: Compiler) -> bool:
 
 def main() -> bool:
     options = _parse_options()
+    if not options.quick:
+        restart_on_tcmalloc()
     device = find_device(options.tools, options.device)
     libraries = Libraries(options.output / "libraries")
     compiler = Compiler(options.tools, device.target, options.schedule_for, libraries)

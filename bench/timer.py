@@ -1,28 +1,18 @@
 """Checks and times a row's libraries and its floor, with sweep-bench."""
 
 import json
-import os
-import subprocess
-import tempfile
+import shlex
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from .device import Device
 from .libraries import REWRITES, Libraries, get_variants
-from .process import Command, describe_exit, run
 from .results import Timing
 from .rows import Row, format_shape
-
-
-@dataclass(frozen=True)
-class Turns:
-    """A sweep-bench that waits between its turns."""
-
-    pid: int
-    # Gives the figures of all turns so far.
-    take_turn: Callable[[], Timing]
+from .worker import Worker
 
 
 @dataclass(frozen=True)
@@ -35,74 +25,73 @@ class Timer:
     quick: bool
     checks: bool = True
 
+    @cached_property
+    def worker(self) -> Worker:
+        # Between its turns, its threads must soon leave the cores to the peers.
+        env = {"KMP_BLOCKTIME": "5"}
+        options = ["--batch", f"--device={self.device.name}"]
+        if self.device.backend != "host":
+            options.append(f"--plain-kernels={self.libraries.plain_kernels}")
+            # The floor's threads must not spin while a driver's need the cores.
+            env["OMP_WAIT_POLICY"] = "passive"
+        if not self.checks:
+            options.append("--no-check")
+        return Worker([self.tools / "sweep-bench", *options], env)
+
     def time(self, row: Row) -> Timing:
         """On uniform random inputs."""
-        inputs = [format_shape(shape) for shape in row.shapes]
-        return self._parse(row, run(self._get_command(row, inputs), self._env))
+        options = [f"--input={format_shape(shape)}" for shape in row.shapes]
+        self._start(row, options, self.seconds)
+        return self._read_timing(row)
 
     @contextmanager
-    def start(
-        self, row: Row, inputs: Sequence[Path], expected: Sequence[Path]
-    ) -> Iterator[Turns]:
-        """Once started, it has read `inputs` and saved the reference in `expected`."""
-        command = [*self._get_command(row, inputs), "--turns"]
-        command += [f"--expected={path}" for path in expected]
-        with (
-            tempfile.TemporaryFile("w+") as errors,
-            subprocess.Popen(
-                command,
-                env=os.environ | self._env,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=errors,
-                text=True,
-            ) as process,
-        ):
+    def take_turns(
+        self,
+        row: Row,
+        inputs: Sequence[memoryview],
+        expected: Sequence[memoryview],
+        turns: int,
+    ) -> Iterator[Callable[[], Timing]]:
+        """Fills `expected` from the reference. A turn gives the figures so far."""
 
-            def read() -> str:
-                assert process.stdout
-                if line := process.stdout.readline():
-                    return str(line)
-                status = process.wait()
-                errors.seek(0)
-                raise describe_exit(command, status, errors.read())
+        def take_turn() -> Timing:
+            self.worker.write(b"turn\n")
+            return self._read_timing(row)
 
-            def take_turn() -> Timing:
-                print(file=process.stdin, flush=True)
-                return self._parse(row, read())
-
-            read()
-            yield Turns(process.pid, take_turn)
-
-    @property
-    def _env(self) -> dict[str, str]:
-        # The floor's threads must not spin while a driver's need the cores.
-        return {} if self.device.backend == "host" else {"OMP_WAIT_POLICY": "passive"}
+        # A strided row takes its outputs as arguments, whose values do not matter.
+        written = list(expected) if row.workload.strided else []
+        shapes = [*row.shapes, *[row.output_shape] * len(written)]
+        options = [f"--input={format_shape(shape)}=0" for shape in shapes]
+        if row.view:
+            options.append("--layout=0={}:{},1".format(*row.get_view_layout()))
+        try:
+            self._start(row, [*options, "--turns"], self.seconds / turns)
+            for values in (*inputs, *written):
+                self.worker.write(values)
+            self.worker.read_line()
+            for values in expected:
+                self.worker.read_into(values)
+            yield take_turn
+            self.worker.write(b"\n")
+        except BaseException:
+            self.worker.stop()
+            raise
 
     def _get_paths(self, row: Row) -> dict[str, Path]:
         variants = get_variants(row).items()
         return {name: self.libraries.library(variant) for name, variant in variants}
 
-    def _get_command(self, row: Row, inputs: Sequence[str | Path]) -> Command:
-        options = [f"--device={self.device.name}", f"--seconds={self.seconds}"]
-        options += [f"--input={source}" for source in inputs]
-        if row.workload.strided:
-            outputs = row.workload.operator.outputs
-            options += [f"--input={format_shape(row.output_shape)}"] * len(outputs)
-        if row.view:
-            options.append("--layout=0={}:{},1".format(*row.get_view_layout()))
+    def _start(self, row: Row, options: list[str], seconds: float) -> None:
+        options = [*options, f"--seconds={seconds}"]
         if row.host_time:
             options.append("--host-time")
         if row.host_time or self.quick:
             options.append("--max-copies=1")
-        if not self.checks:
-            options.append("--no-check")
-        if self.device.backend != "host":
-            options.append(f"--plain-kernels={self.libraries.plain_kernels}")
-        return [self.tools / "sweep-bench", *options, *self._get_paths(row).values()]
+        options += map(str, self._get_paths(row).values())
+        self.worker.write(f"{shlex.join(options)}\n".encode())
 
-    def _parse(self, row: Row, text: str) -> Timing:
-        output, paths = json.loads(text), self._get_paths(row)
+    def _read_timing(self, row: Row) -> Timing:
+        output, paths = json.loads(self.worker.read_line()), self._get_paths(row)
         whole = paths["whole"].read_bytes()
         return Timing(
             output["bytes"],

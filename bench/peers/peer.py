@@ -41,7 +41,7 @@ class Peer(ABC):
 
     @abstractmethod
     def list_variants(self, problem: Problem) -> Iterator[tuple[str, Prepare]]:
-        """Each way to compute the row, by name; the usual winner first."""
+        """Each way to compute the row, by name."""
 
     @abstractmethod
     def download(self, array: Array) -> Array:

@@ -2,11 +2,9 @@
 
 import os
 import random
-import tempfile
 from collections.abc import Mapping
-from contextlib import ExitStack
 from dataclasses import replace
-from pathlib import Path
+from math import inf
 
 import numpy as np
 
@@ -16,37 +14,40 @@ from ..rows import Row
 from ..timer import Timer
 from .contest import Contest
 from .expected import Expected
+from .heats import run_heats
 from .peer import Peer
-from .problem import Problem, take_views
+from .problem import Array, Problem, take_views
 
 ROUNDS = 7
 
 
-def race(timer: Timer, peers: Mapping[str, Peer], row: Row) -> Timing:
-    problem = Problem.generate(row, rotates=not timer.quick)
-    timer = replace(timer, seconds=timer.seconds / ROUNDS)
-    with ExitStack() as stack:
-        # The files are gone before the timing, or the disk would be busy with them.
-        with tempfile.TemporaryDirectory() as folder:
-            inputs = [Path(folder, f"in{i}.npy") for i in range(len(row.shapes))]
-            for path, array in zip(
-                inputs, take_views(row, problem.storage), strict=True
-            ):
-                np.save(path, np.ascontiguousarray(array))
-            count = len(row.workload.operator.outputs) if peers else 0
-            outputs = [Path(folder, f"out{i}.npy") for i in range(count)]
-            sweep = stack.enter_context(timer.start(row, inputs, outputs))
-            expected = [Expected(np.load(path), problem.tolerance) for path in outputs]
+def _get_bytes(array: Array) -> memoryview:
+    return memoryview(np.ascontiguousarray(array).reshape(-1).view(np.uint8))
 
-        contest = Contest(peers, problem, expected, checks_all=timer.quick)
+
+def race(timer: Timer, peers: Mapping[str, Peer], row: Row) -> Timing:
+    heats = run_heats(peers, row, timer.device)
+    problem = Problem.generate(row, rotates=not timer.quick)
+    inputs = list(map(_get_bytes, take_views(row, problem.storage)))
+    outputs = problem.allocate_outputs()
+    with timer.take_turns(
+        row, inputs, [*map(_get_bytes, outputs)], ROUNDS
+    ) as take_turn:
+        expected = [Expected(values, problem.tolerance) for values in outputs]
+        contest = Contest(problem, expected, checks_all=timer.quick)
+        # With the likely winner first, the hopeless show after one call.
+        for title in sorted(
+            peers, key=lambda t: min(heats.get(t, {}).values(), default=inf)
+        ):
+            contest.enter(title, peers[title], heats.get(title, {}))
         # None stands for Sweep and the floor.
-        order = [None, *contest.finalists]
+        order = [None, *contest.list_finalists()]
         for _ in range(ROUNDS):
             random.shuffle(order)
-            for title in order:
-                wait_until_idle([os.getpid(), sweep.pid])
-                if title is None:
-                    timing = sweep.take_turn()
+            for runner in order:
+                wait_until_idle([os.getpid(), timer.worker.pid])
+                if runner:
+                    runner.take_turn(timer.seconds / ROUNDS)
                 else:
-                    contest.take_turn(title, timer.seconds)
+                    timing = take_turn()
     return replace(timing, attempts=contest.list_attempts())

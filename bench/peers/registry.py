@@ -1,6 +1,5 @@
 """Which peers a device has, and loading them."""
 
-import ctypes
 import os
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -50,10 +49,10 @@ def _prepare_process() -> None:
     # Idle threads give up their cores within milliseconds.
     os.environ.setdefault("KMP_BLOCKTIME", "5")
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "22")
-    # With one heap that never shrinks, temporaries cost no page faults.
-    trim_threshold, mmap_max, arena_max = -1, -4, -8
-    for parameter, value in [(trim_threshold, -1), (mmap_max, 0), (arena_max, 1)]:
-        ctypes.CDLL(None).mallopt(parameter, value)
+    import numpy as np
+
+    # NumPy asks for huge pages here, so every peer's memory has them, as Sweep's does.
+    np.empty(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2, np.uint8)
 
 
 def load_peers(names: Collection[str], device: Device, libraries: Libraries) -> Roster:

@@ -7,11 +7,18 @@
 // Measures one row of a table: checks each library on the same inputs, times
 // them and the floor interleaved, and prints a JSON object.
 //
+// With --turns, another process times its own contenders in between:
+//   1. It writes each input's bytes, in row-major order.
+//   2. It reads the line "ready", then the bytes of the first library's outputs
+//      as the reference gives them.
+//   3. For each turn it writes a line, and reads the JSON of all turns so far.
+//      An empty line ends the row.
+//
 //===----------------------------------------------------------------------===//
 
+#include "Batch.h"
 #include "Check.h"
 #include "Floor.h"
-#include "OutputFiles.h"
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
@@ -29,8 +36,7 @@ struct Options {
   cl::cat own{category};
 
   cl::list<std::string> libraries{
-      cl::Positional, cl::OneOrMore, own,
-      cl::desc("<libraries compiled --with-reference>")};
+      cl::Positional, own, cl::desc("<libraries compiled --with-reference>")};
   cl::opt<std::string> device{"device", own, cl::value_desc("name"),
                               cl::desc("Where to run (default: the best)")};
   cl::list<std::string> inputs{
@@ -42,13 +48,13 @@ struct Options {
       cl::desc("The offset and strides of argument N, in elements")};
   cl::opt<bool> noCheck{"no-check", own,
                         cl::desc("Time the libraries without checking them")};
-  cl::list<std::string> expected{
-      "expected", own, cl::value_desc("file"),
-      cl::desc("The .npy file for the first library's next reference output")};
+  cl::opt<bool> batch{
+      "batch", own,
+      cl::desc("Measure a row for each line of arguments on standard input")};
   cl::opt<bool> turns{
       "turns", own,
-      cl::desc("Print 'ready', then measure once for each line of standard\n"
-               "input, and print the figures so far")};
+      cl::desc("Take the inputs' values from standard input, and measure when "
+               "asked")};
   cl::opt<std::string> plainKernels{
       "plain-kernels", own, cl::value_desc("file"),
       cl::desc("A cubin or SPIR-V of the device's plain kernels")};
@@ -74,8 +80,8 @@ public:
   Error run();
 
 private:
-  Error checkLibraries() const;
-  Error saveExpected(const ReferenceRuns &runs) const;
+  Error readInputs() const;
+  Error checkLibraries();
   Error addLibrary(Entry entry);
   Error addFloor();
   Error add(Rotation &copies, Benchmark::Call call);
@@ -86,6 +92,7 @@ private:
   Context context;
   std::vector<Entry> entries;
   std::vector<Input> inputs;
+  std::vector<HostArray> expected;
   std::optional<Rotation> rotation, hostRotation;
   std::optional<PlainKernels> kernels;
   std::optional<Floor> floor;
@@ -95,7 +102,14 @@ private:
 };
 } // namespace
 
-Error Row::checkLibraries() const {
+Error Row::readInputs() const {
+  for (const Input &input : inputs)
+    if (!std::cin.read(input.array.data(), input.array.getBytes()))
+      return makeError("standard input ended within an input's values");
+  return Error::success();
+}
+
+Error Row::checkLibraries() {
   // Neighbours with one name are builds of one function, so share a reference.
   StringRef referenceName;
   ReferenceRuns runs;
@@ -108,9 +122,9 @@ Error Row::checkLibraries() const {
       if (Error error = runReference(entry, call->getInputs()).moveInto(runs))
         return error;
     }
-    if (&entry == &entries.front() && !options.expected.empty())
-      if (Error error = saveExpected(runs))
-        return error;
+    if (options.turns && expected.empty())
+      for (const std::vector<HostArray> &history : runs)
+        expected.push_back(history.front());
     if (Error error = call->resetOutputs())
       return error;
     Expected<std::vector<HostArray>> outputs = call->run();
@@ -119,16 +133,6 @@ Error Row::checkLibraries() const {
       return withSubject(path, std::move(error));
   }
   return Error::success();
-}
-
-Error Row::saveExpected(const ReferenceRuns &runs) const {
-  if (options.expected.size() != runs.size())
-    return makeError("there are {0} outputs, but --expected names {1}",
-                     runs.size(), options.expected.size());
-  std::vector<HostArray> outputs;
-  for (const std::vector<HostArray> &history : runs)
-    outputs.push_back(history.front());
-  return writeOutputFiles(options.expected, outputs);
 }
 
 Error Row::add(Rotation &copies, Benchmark::Call call) {
@@ -175,14 +179,15 @@ Error Row::addFloor() {
   return Error::success();
 }
 
-/// Lets another process time its own contenders in between.
 Error Row::takeTurns() {
-  (llvm::outs() << "ready\n").flush();
-  for (std::string line; std::getline(std::cin, line);) {
+  llvm::outs() << "ready\n";
+  for (const HostArray &array : std::exchange(expected, {}))
+    llvm::outs().write(array.data(), array.getBytes());
+  llvm::outs().flush();
+  for (std::string line; std::getline(std::cin, line) && !line.empty();) {
     if (Error error = measure(benchmarks, options.seconds, /*minRounds=*/1))
       return error;
     print();
-    llvm::outs().flush();
   }
   return Error::success();
 }
@@ -206,6 +211,7 @@ void Row::print() const {
                                          {"libraries_us", std::move(libraries)},
                                          {"floors_us", std::move(floors)}})
                << '\n';
+  llvm::outs().flush();
 }
 
 Error Row::run() {
@@ -221,6 +227,9 @@ Error Row::run() {
           makeInputs(entries.front(), options.inputs, {}, options.layouts)
               .moveInto(inputs))
     return error;
+  if (options.turns)
+    if (Error error = readInputs())
+      return error;
   if (Error error =
           Rotation::create(entries.front(), context, inputs, options.maxCopies)
               .moveInto(rotation))
@@ -245,10 +254,27 @@ Error Row::run() {
 static Error run(const Options &options) {
   if (options.maxCopies == 0)
     return makeError("--max-copies must be at least 1");
-  if (options.noCheck && !options.expected.empty())
-    return makeError("--expected needs the reference, which --no-check skips");
+  if (options.libraries.empty())
+    return makeError("name one library or more; see --help");
+  if (options.noCheck && options.turns)
+    return makeError("--turns needs the reference, which --no-check skips");
   Expected<Context> context = Context::open(options.device);
   return context ? Row(options, *context).run() : context.takeError();
+}
+
+/// Stops at the first row that fails.
+static Error runBatch(const Options &options, ArrayRef<char *> common) {
+  // Spares the driver from starting up again for each row.
+  Expected<Context> held = Context::open(options.device);
+  if (!held)
+    return held.takeError();
+  for (std::string line; std::getline(std::cin, line);) {
+    if (Error error = parseBatchLine(common, line))
+      return error;
+    if (Error error = run(options))
+      return error;
+  }
+  return Error::success();
 }
 
 int main(int argc, char **argv) {
@@ -257,5 +283,7 @@ int main(int argc, char **argv) {
   Options options;
   cl::HideUnrelatedOptions(options.category);
   cl::ParseCommandLineOptions(argc, argv, "Times libraries side by side\n");
-  return reportErrors("sweep-bench", run(options));
+  return reportErrors("sweep-bench",
+                      options.batch ? runBatch(options, ArrayRef(argv, argc))
+                                    : run(options));
 }

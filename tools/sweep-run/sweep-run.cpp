@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Batch.h"
 #include "Benchmark.h"
 #include "Check.h"
 #include "OutputFiles.h"
@@ -17,7 +18,6 @@
 #include "llvm/Support/LineIterator.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/PrettyStackTrace.h"
-#include "llvm/Support/StringSaver.h"
 
 using namespace sweep::harness;
 namespace cl = llvm::cl;
@@ -269,16 +269,10 @@ static Error runBatch(const Options &options, ArrayRef<char *> common) {
   for (StringRef line :
        llvm::make_range(llvm::line_iterator(**file), llvm::line_iterator())) {
     (outs() << "run " << line << '\n').flush();
-    llvm::BumpPtrAllocator allocator;
-    llvm::StringSaver saver(allocator);
-    SmallVector<const char *> arguments(common.begin(), common.end());
-    cl::TokenizeGNUCommandLine(line, saver, arguments);
-    cl::ResetAllOptionOccurrences();
-    bool parsed = cl::ParseCommandLineOptions(
-        arguments.size(), arguments.data(), "", &llvm::errs());
-    failures = joinErrors(
-        std::move(failures),
-        withSubject(line, parsed ? run(options) : makeError("bad arguments")));
+    Error error = parseBatchLine(common, line);
+    failures =
+        joinErrors(std::move(failures),
+                   withSubject(line, error ? std::move(error) : run(options)));
   }
   return failures;
 }

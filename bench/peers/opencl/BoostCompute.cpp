@@ -53,7 +53,7 @@ void argmax(const Row &row) {
   int64_t position =
       compute::max_element(first, first + row.length, row.queue) - first;
   row.queue.enqueue_write_buffer(row.output, row.number * sizeof(position),
-                                  sizeof(position), &position);
+                                 sizeof(position), &position);
 }
 
 template <typename T, typename Combine = compute::plus<T>>
@@ -78,8 +78,8 @@ const char *forEach(const Rows &rows, void (*fold)(const Row &)) {
 } // namespace
 
 #define EXPORT(name, ...)                                                      \
-  extern "C" const char *name(const Rows *rows) {                            \
-    return forEach(*rows, __VA_ARGS__);                                       \
+  extern "C" const char *name(const Rows *rows) {                              \
+    return forEach(*rows, __VA_ARGS__);                                        \
   }
 
 EXPORT(reduce_add_f32, sum<float>)
