@@ -16,15 +16,17 @@ The trip
     then the cheapest. If the grid leaves a thread no more than one tile, it is
     the whole kernel.
 The shortest path
-    The path through the trip with the fewest instructions that loads the tile and
-    stores its results. No branch condition is evaluated, so this is a lower bound.
+    The path through the trip that loads the tile and stores its results with the
+    fewest narrow accesses, which are a row's tail, and then the fewest
+    instructions. No branch condition is evaluated, so this is a lower bound.
 The fullest path
     The path with the same loads and the most exchanges between threads: barriers,
     shuffles, votes, shared memory, atomics and coherent accesses. It stands for
     the largest team, in the warp that looks back.
 """
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import ceil
 
@@ -59,10 +61,17 @@ def _count_bytes(accesses: Iterable[Instruction]) -> int:
     return sum(access.width for access in accesses)
 
 
-def _count_stored(code: Iterable[Instruction]) -> int:
-    return _count_bytes(
-        i for i in code if i.name in ("STG", "ST") and not i.is_coherent
-    )
+def _find_stores(code: Iterable[Instruction]) -> list[Instruction]:
+    return [own for own in code if own.name in ("STG", "ST") and not own.is_coherent]
+
+
+def _count_narrow(
+    accesses: Mapping[int, Sequence[Instruction]], blocks: Collection[int]
+) -> Counter[int]:
+    """For each block, the accesses that are narrower than the widest of all."""
+    widths = [(block, own.width) for block in blocks for own in accesses[block]]
+    widest = max((width for _, width in widths), default=0)
+    return Counter(block for block, width in widths if width < widest)
 
 
 def _take_widest(loads: Iterable[Instruction], size: int) -> list[Instruction]:
@@ -88,6 +97,7 @@ class _Finder:
             block: [own for own in instructions if own in (read_only or loads)]
             for block, instructions in self.code.items()
         }
+        self.stores = {block: _find_stores(own) for block, own in self.code.items()}
 
     def guess_tile(self) -> int:
         def weigh(group: list[int]) -> Score:
@@ -125,14 +135,18 @@ class _Finder:
             return None
 
         def progress(block: int) -> Score:
-            return _count_bytes(self.loads[block]), _count_stored(self.code[block])
+            return _count_bytes(self.loads[block]), _count_bytes(self.stores[block])
 
         goals = tile * element.loaded, max(1, tile * element.stored)
-        blocks = trip.find_best(lambda own: (-len(self.code[own]),), progress, goals)
+        narrow = _count_narrow(self.loads, trip.edges)
+        narrow += _count_narrow(self.stores, trip.edges)
+        blocks = trip.find_best(
+            lambda own: (-narrow[own], -len(self.code[own])), progress, goals
+        )
         shortest = [own for block in blocks for own in self.code[block]]
         loads = [load for block in blocks for load in self.loads[block]]
         elements = _count_bytes(loads) // goals[0] * tile
-        if element.stored and (stored := _count_stored(shortest)):
+        if element.stored and (stored := _count_bytes(_find_stores(shortest))):
             # Some scans read their input again as they store.
             elements = min(elements, max(1, stored // element.stored))
         elif element.stored and trip.is_loop:
@@ -144,7 +158,7 @@ class _Finder:
             code = self.code[block]
             same_loads = len(self.loads[block]) * (block in blocks)
             exchanges = sum(own.name in _EXCHANGES or own.is_coherent for own in code)
-            return same_loads, exchanges, -len(code)
+            return same_loads, exchanges, -narrow[block], -len(code)
 
         fullest = trip.find_best(score, progress, goals)
         inner_loops = {

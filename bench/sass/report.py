@@ -34,11 +34,11 @@ Inner loops count once. A CUB line is the largest launch of one variant.
 
 
 def _format_spills(launch: Launch) -> str:
-    if not launch.kernel.stack_bytes:
-        return "0"
-    code = launch.path.fullest if launch.path else []
-    accesses = sum(own.name in ("LDL", "STL") for own in code)
-    return f"{launch.kernel.stack_bytes} B, {accesses} in the trip"
+    text = f"{launch.kernel.stack_bytes} B"
+    if launch.kernel.stack_bytes and launch.path:
+        accesses = sum(own.name in ("LDL", "STL") for own in launch.path.fullest)
+        text += f", {accesses} in the trip"
+    return text
 
 
 def _format_path(launch: Launch, path: HotPath) -> list[str]:
