@@ -35,6 +35,19 @@ static Footprint getFootprint(const Tile &tile, Traffic traffic,
                              : Footprint{tile.lanes, 1, 1};
 }
 
+/// Whether each output has this stride along the innermost dimension of an
+/// axis.
+static bool hasOutputStride(const Spec &spec, const Plan &plan, bool folded,
+                            int64_t stride) {
+  for (int64_t operand = 0; operand < spec.numOperands; ++operand) {
+    const Plan::Operand &strides = plan.strides[operand];
+    if (spec.operands[operand].role == Role::Output &&
+        (folded ? strides.folded : strides.kept)[0] != stride)
+      return false;
+  }
+  return true;
+}
+
 static int64_t chooseStripVectors(const Spec &spec, const Tile &tile,
                                   Footprint vector, const Plan &plan) {
   bool isTall =
@@ -47,17 +60,14 @@ static int64_t chooseStripVectors(const Spec &spec, const Tile &tile,
   if (plan.kernel == Kernel::NestedRows)
     most = std::clamp<int64_t>(8 * kRunBytes / plan.folded.extents[0], 1, most);
   int64_t vectors = ceilDiv(plan.kept.extents[0], vector.width);
+  if (plan.kernel == Kernel::Packed && plan.folded.rank == 1) {
+    // Nothing is carried, and the strip's outputs are staged as one piece.
+    int64_t slab = vector.columns * (spec.isScan ? vector.depth : 1);
+    int64_t tiles = tile.stageLength / 2 / (slab * vector.width * tile.unroll);
+    bool isDense = hasOutputStride(spec, plan, /*folded=*/false, slab);
+    return isDense && tiles > 0 ? std::min(vectors, tiles * tile.unroll) : 1;
+  }
   return ceilDiv(vectors, ceilDiv(vectors, most));
-}
-
-/// Whether each output's rows of `length` elements follow on from each other.
-static bool hasDenseOutputs(const Spec &spec, const Plan &plan,
-                            int64_t length) {
-  for (int64_t operand = 0; operand < spec.numOperands; ++operand)
-    if (spec.operands[operand].role == Role::Output &&
-        plan.strides[operand].folded[0] != spec.direction * length)
-      return false;
-  return true;
 }
 
 static int64_t chooseRunLength(const Spec &spec, const Tile &tile,
@@ -74,11 +84,13 @@ static int64_t chooseRunLength(const Spec &spec, const Tile &tile,
   // A scan stages each run's outputs, so they must be one piece of memory.
   if (plan.kernel == Kernel::Packed && plan.packRows == plan.folded.extents[0])
     return plan.packRows;
-  if (!hasDenseOutputs(spec, plan, rowLength))
+  if (!hasOutputStride(spec, plan, /*folded=*/true, spec.direction * rowLength))
     return 1;
-  int64_t rows = std::max<int64_t>(1, tile.stageLength / 2 / rowLength);
-  return rows < tileRows ? ceilDiv(rows, vector.depth) * vector.depth
-                         : std::min(rows / tileRows, tiles) * tileRows;
+  int64_t tileLength = tileRows * rowLength;
+  if (tileLength > tile.stageLength)
+    return vector.depth;
+  return std::clamp<int64_t>(tile.stageLength / 2 / tileLength, 1, tiles) *
+         tileRows;
 }
 
 /// Aims at what the strip reads some time from now.
@@ -92,6 +104,10 @@ static void aimPrefetch(const Spec &spec, const Tile &tile, Traffic traffic,
   bool isDense = std::abs(pitch) == rowLength;
   plan.prefetchRows = isDeep || (isDense && pitch > 0) ? rows : 0;
   plan.prefetchBytes = plan.prefetchRows ? 0 : spec.tuning.prefetchBytes;
+  // The CPU follows several long rows at once better by itself.
+  if (rowBytes >= kRunBytes / 4 &&
+      std::min(plan.runLength, plan.folded.extents[0]) >= 4)
+    plan.prefetchRows = plan.prefetchBytes = 0;
 }
 
 static void chooseChunks(const Spec &spec, int64_t runBytes, int64_t groupBytes,
@@ -146,6 +162,9 @@ void sweep::plan::planCpuGrid(const Spec &spec, Traffic traffic, Plan &plan) {
   plan.blockSteps = std::min<int64_t>(plan.blockSteps, int64_t{1} << 29);
   plan.blocks = ceilDiv(plan.kept.count, plan.blockSteps);
   plan.groups = plan.blocks * plan.chunks;
+  // A chain's workgroups take share after share.
+  if (spec.isScan && plan.chunks > 1)
+    plan.groups = std::min(plan.groups, kTargetGroups);
   plan.streamOutputs = bytes >= spec.tuning.streamBytes;
 
   // A reduction stores every chunk's partials; a chain hands on two.

@@ -142,6 +142,9 @@ Tuple reference::addErrorBound(Builder &b, FoldOpInterface op,
         b, scale(b, magnitudes.front(), tolerance), rounding);
     magnitudes = magnitudes.drop_front();
 
+    // Away from zero, where a narrow type's values are furthest apart.
+    if (!isa<ComplexType>(field.getType()))
+      error = math::CopySignOp::create(b, error, field);
     Tuple moved = fields;
     moved[position] = shift(b, field, scale(b, error, slack));
     Tuple others = evaluate(b, op.getFinalize(), convertAll(b, moved, types));

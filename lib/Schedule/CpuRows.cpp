@@ -22,13 +22,14 @@ class CpuRows {
 public:
   explicit CpuRows(KernelBuilder &k)
       : k(k), operands(k), walker(k, operands), streams(k, operands.memory),
-        combine(k, 1),
-        device(k, combine, k.i32(1), /*inOrder=*/k.fold.op.isScan()) {}
+        combine(k, 1), device(k, combine, k.i32(1)) {}
 
   void emit() {
-    k.forEach(k.i32(0), device.numSlices, [&](Val slice) {
-      Cursor row = operands.atSlice(device.firstSlice, slice, k.i64(1));
-      k.fold.op.isScan() ? scanRow(row) : reduceRow(row);
+    device.forEachShare([&] {
+      k.forEach(k.i32(0), device.numSlices, [&](Val slice) {
+        Cursor row = operands.atSlice(device.firstSlice, slice, k.i64(1));
+        k.fold.op.isScan() ? scanRow(row) : reduceRow(row);
+      });
     });
     streams.close();
   }
@@ -103,10 +104,12 @@ void CpuRows::scanRow(const Cursor &row) {
         return before;
       },
       [] { return Partial(); });
+  device.prefetchNextShare(operands);
   Partial carry = combine(operands.loadInit({{row}, 1}), earlier);
   walkRuns(row, combine, combine.startScan(carry),
            [&](const Run &run, const Prefix &prefix) {
-             streams.open(run.start, k.i32(1), run.length, k.i32(1));
+             streams.open(run.start, k.i32(1), run.length, k.i32(1),
+                          (run.length & (k.tile.lanes - 1)).equals(0));
              return walker.scan(run, prefix);
            });
 }

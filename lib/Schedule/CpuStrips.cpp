@@ -30,8 +30,7 @@ public:
         slotWidth(pack ? pack->size.slabs : k.i32(combine.lanes)),
         columns(pack ? pack->size.columns : k.i32(1)),
         stripLength(k.plan(&Plan::stripLength)),
-        device(k, combine, stripLength.toI32() / slotWidth,
-               /*inOrder=*/k.fold.op.isScan()),
+        device(k, combine, stripLength.toI32() / slotWidth),
         totals(k.allocateWorkgroupArray(k.tile.stripVectors)),
         recents(k.allocateWorkgroupArray(k.tile.stripVectors)) {}
 
@@ -48,6 +47,8 @@ private:
   Partial walkColumns(const Tile &top, Val rows, Prefix prefix);
   Partial walkPacks(const Tile &top, Val rows, Prefix prefix);
   Partial walkRun(const Tile &top, Val rows, const Prefix &prefix);
+  Val storesInOrder(Val rows);
+  void extendByRow(const Cursor &row, Val count, bool scanning);
   void sweepChunk(bool scanning, Finish finish);
   void storeReduced(const Tile &slot, const Partial &total);
   void reduceStrip();
@@ -154,6 +155,33 @@ Partial CpuStrips::walkRun(const Tile &top, Val rows, const Prefix &prefix) {
 
 // A whole strip
 
+/// Whether a scan's run stores whole vectors, one after another.
+Val CpuStrips::storesInOrder(Val rows) {
+  if (!pack)
+    return (width & (combine.lanes - 1)).equals(0) &
+           (rows.equals(1) | slots.equals(1));
+  Val isFull = (pack->size.rows * columns).equals(combine.lanes) &
+               !k.fold.op.getReverse();
+  return isFull & (rows & (pack->size.rows - 1)).equals(0);
+}
+
+/// A wide scan's run is one row, which leaves no time for tests. This takes one
+/// in the middle of a block, for `count` whole slots.
+void CpuStrips::extendByRow(const Cursor &row, Val count, bool scanning) {
+  k.forEach(k.i32(0), count, [&](Val slot) {
+    Tile tile = {getSlot(row, slot).cursors, combine.lanes};
+    Partials items = operands.load(tile);
+    Prefix prefix = {{}, {combine.load(recents, slot).fields, {}}};
+    if (scanning) {
+      prefix.base = combine.load(totals, slot);
+      operands.store(tile, combine.scan(prefix, items));
+    } else {
+      prefix.local = combine(prefix.local, items.front());
+    }
+    combine.store(recents, slot, prefix.local);
+  });
+}
+
 /// A scan starts from the partials in `totals`; a fold starts from nothing.
 void CpuStrips::sweepChunk(bool scanning, Finish finish) {
   Val length = k.plan(&Plan::runLength), first = device.firstStep;
@@ -165,12 +193,18 @@ void CpuStrips::sweepChunk(bool scanning, Finish finish) {
     Val isLast = run.equals(device.numSteps - 1);
     Val closesBlock = isLast | phase.equals(plan::kBlockSteps - 1);
     if (scanning)
-      streams.open(row, width * columns, rows, k.i32(1));
+      streams.open(row, width * columns, rows, k.i32(1), storesInOrder(rows));
     // The last slot's stores may spill over into the next row, so it goes
     // first.
     Val lead = scanning ? k.select(rows > 1, slots - 1, k.i32(0)) : k.i32(0);
 
-    forEachSlot([&](Val slot) {
+    Val done = k.i32(0);
+    if (k.kind == plan::Kernel::Columns && k.fold.op.isScan()) {
+      Val isPlain = rows.equals(1) & (phase > 0);
+      done = k.select(isPlain & closesBlock.equals(0), width / slotWidth, done);
+      extendByRow(row, done, scanning);
+    }
+    k.forEach(done, slots, [&](Val slot) {
       slot = slot + lead;
       if (scanning)
         slot = k.select(slot < slots, slot, slot - slots);
@@ -241,37 +275,44 @@ void CpuStrips::scanStrip() {
   };
   k.ifThen(device.isSplit(), chain,
            [&] { startFrom([](Val) { return Partial(); }); });
+  device.prefetchNextShare(operands);
   sweepChunk(/*scanning=*/true, [](Val, const Partial &) {});
 }
 
 /// Each vector holds all of its slices, so nothing is carried.
 void CpuStrips::foldWholePacks() {
   Val rows = pack->size.rows;
-  k.loop(k.i32(0), width, slotWidth, {}, [&](Val first, ValueRange) {
-    Tile tile = {{operands.advance(strip, Axis::Kept, first)},
-                 combine.lanes,
-                 {},
-                 width - first};
-    Partials items = operands.load(tile);
-    if (!k.fold.op.isScan()) {
-      storeReduced(tile, pack->scanRows(items).front());
-      return Values();
+  bool isScan = k.fold.op.isScan();
+  streams.open(strip, columns, isScan ? rows : k.i32(1), width);
+  auto foldTile = [&](Val first, int64_t count) {
+    Tile tile = {{}, combine.lanes, {}, count == 1 ? width - first : Val()};
+    for (int64_t point : llvm::seq(count))
+      tile.cursors.push_back(
+          operands.advance(strip, Axis::Kept, first + slotWidth * point));
+    Partials results = pack->scanRows(operands.load(tile));
+    for (auto [at, result] : llvm::zip_equal(tile.cursors, results)) {
+      Prefix prefix = {
+          {}, operands.loadInit({{at}, tile.lanes, {}, tile.laneCount})};
+      result = isScan ? pack->continueFrom(prefix, result)
+                      : combine(prefix.local, result);
     }
-    Prefix prefix = {Partial(), operands.loadInit(tile)};
-    streams.open(tile.cursors.front(), columns, rows,
-                 tile.laneCount.min(slotWidth));
-    operands.store(tile, pack->scan(prefix, items, rows));
+    operands.store(tile, results);
     return Values();
-  });
+  };
+  Val tileWidth = slotWidth * k.tile.unroll, whole = width - width % tileWidth;
+  k.loop(k.i32(0), whole, tileWidth, {},
+         [&](Val first, ValueRange) { return foldTile(first, k.tile.unroll); });
+  k.loop(whole, width, slotWidth, {},
+         [&](Val first, ValueRange) { return foldTile(first, 1); });
 }
 
 void CpuStrips::emit() {
   Val isWhole = k.boolean(false);
   if (pack) {
     isWhole = k.extent(Axis::Folded, 0).equals(pack->size.rows.toI64());
-    isWhole = isWhole & k.plan(Axis::Folded, &plan::Axis::count).equals(1);
+    isWhole = isWhole & k.plan(Axis::Folded, &plan::Axis::rank).equals(1);
   }
-  k.forEach(k.i32(0), device.numSlices, [&](Val slice) {
+  auto foldStrip = [&](Val slice) {
     strip = operands.atSlice(device.firstSlice, slice, stripLength);
     width = operands.getStepLength(Axis::Kept, device.firstSlice, slice,
                                    stripLength);
@@ -281,7 +322,9 @@ void CpuStrips::emit() {
           slots = (width + slotWidth - 1) / slotWidth;
           k.fold.op.isScan() ? scanStrip() : reduceStrip();
         });
-  });
+  };
+  device.forEachShare(
+      [&] { k.forEach(k.i32(0), device.numSlices, foldStrip); });
   streams.close();
 }
 

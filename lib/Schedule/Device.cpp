@@ -7,6 +7,7 @@
 #include "Device.h"
 
 #include "sweep-c/Runtime.h"
+#include "sweep/Support/Storage.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
@@ -18,36 +19,83 @@ using plan::Plan;
 static_assert(4 * (kFirstFreeWord + plan::kMaxSplitBlocks) <=
               SWEEP_WORKSPACE_CONTROL_BYTES);
 
-Device::Device(KernelBuilder &k, const Combiner &combine, Val slots,
-               bool inOrder)
+Device::Device(KernelBuilder &k, const Combiner &combine, Val slots)
     : k(k), combine(combine), slots(slots) {
   chunks = k.plan(&Plan::chunks).toI32();
   blocks = k.plan(&Plan::blocks).toI32();
-  Val group = k.wrap(k.ifElse(
-                          isSplit() & inOrder,
-                          [&] {
-                            return Values{drawTicket(k.i32(kTicketWord),
-                                                     blocks * chunks,
-                                                     /*synchronizes=*/false)};
-                          },
-                          [&] { return Values{k.groupId()}; })
-                         .front());
-  chunk = k.wrap(k.ifElse(
-                      isSplit(), [&] { return Values{group / blocks}; },
-                      [&] { return Values{k.i32(0)}; })
-                     .front());
-  block = blocks.getConstant() == 1 ? k.i32(0) : group - chunk * blocks;
-  counter = block + kFirstFreeWord;
+  bool inOrder = k.fold.op.isScan() && k.fold.capabilities.forwardProgress;
+  Values first = k.ifElse(
+      isSplit() & inOrder, [&] { return Values{drawShare()}; },
+      [&] { return Values{k.groupId()}; });
+  enter(k.wrap(first.front()));
+}
 
-  auto share = [&](Val part, Val steps, Axis axis) {
+Val Device::drawShare() {
+  // Each of a CPU's workgroups ends by drawing one too many.
+  Val spare =
+      k.fold.capabilities.isSimt() ? k.i32(0) : k.plan(&Plan::groups).toI32();
+  return drawTicket(k.i32(kTicketWord), blocks * chunks + spare,
+                    /*synchronizes=*/false);
+}
+
+std::pair<Val, Val> Device::getChunkAndBlock(Val share) {
+  if (blocks.getConstant() == 1)
+    return {chunks.getConstant() == 1 ? k.i32(0) : share, k.i32(0)};
+  Values quotient = k.ifElse(
+      isSplit(), [&] { return Values{share / blocks}; },
+      [&] { return Values{k.i32(0)}; });
+  Val own = k.wrap(quotient.front());
+  return {own, share - own * blocks};
+}
+
+void Device::enter(Val number) {
+  share = number;
+  std::tie(chunk, block) = getChunkAndBlock(share);
+  counter = block + kFirstFreeWord;
+  auto getSteps = [&](Val part, Val steps, Axis axis) {
     Val first = part.toI64() * steps;
     Val left = k.plan(axis, &plan::Axis::count) - first;
     return std::pair(first, steps.min(left).toI32());
   };
   std::tie(firstSlice, numSlices) =
-      share(block, k.plan(&Plan::blockSteps), Axis::Kept);
+      getSteps(block, k.plan(&Plan::blockSteps), Axis::Kept);
   std::tie(firstStep, numSteps) =
-      share(chunk, k.plan(&Plan::chunkSteps), Axis::Folded);
+      getSteps(chunk, k.plan(&Plan::chunkSteps), Axis::Folded);
+}
+
+void Device::forEachShare(function_ref<void()> body) {
+  if (!k.fold.op.isScan() || isSplit().getConstant() == 0)
+    return body();
+  next = emitStackBytes(k, 4);
+  Val end = blocks * chunks;
+  k.whileBelow(share, end, [&](Val number) {
+    enter(number);
+    storeValue(k, next, end, {4});
+    body();
+    return k.wrap(loadValue(k, next, k.getI32Type(), {4}));
+  });
+}
+
+void Device::prefetchNextShare(Operands &operands) {
+  auto locate = [&](Val number) {
+    auto [ownChunk, ownBlock] = getChunkAndBlock(number);
+    Cursor slice =
+        operands.atSlice(k.i64(0), ownBlock, k.plan(&Plan::stripLength));
+    Val steps = ownChunk.toI64() * k.plan(&Plan::chunkSteps);
+    return operands.advance(slice, Axis::Folded,
+                            steps * k.plan(&Plan::runLength));
+  };
+  auto getDistances = [&] {
+    Val drawn = drawShare();
+    storeValue(k, next, drawn, {4});
+    Cursor from = locate(share),
+           to = locate(k.select(drawn < blocks * chunks, drawn, share));
+    Values distances;
+    for (auto [here, there] : llvm::zip_equal(from, to))
+      distances.push_back(there - here);
+    return distances;
+  };
+  operands.aimPrefetch(isSplit(), getDistances);
 }
 
 /// The last of `count` tickets leaves the word zero for the next launch.

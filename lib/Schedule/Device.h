@@ -7,7 +7,7 @@
 #ifndef SWEEP_LIB_SCHEDULE_DEVICE_H
 #define SWEEP_LIB_SCHEDULE_DEVICE_H
 
-#include "Combiner.h"
+#include "Operands.h"
 
 namespace sweep {
 
@@ -19,8 +19,14 @@ constexpr int64_t kFinishedWord = 8, kTicketWord = 16, kFirstFreeWord = 32;
 /// block's other chunks. A slot is one of the block's `slots` partials.
 class Device {
 public:
-  /// With `inOrder`, every earlier chunk has started when this one does.
-  Device(KernelBuilder &k, const Combiner &combine, Val slots, bool inOrder);
+  /// In a scan, every earlier chunk has started when this one does.
+  Device(KernelBuilder &k, const Combiner &combine, Val slots);
+
+  /// On a CPU, a workgroup of a split scan goes on to other shares until none
+  /// is left. `body` must then call `prefetchNextShare`.
+  void forEachShare(llvm::function_ref<void()> body);
+  /// Draws the next share, so that it is read while this one is written.
+  void prefetchNextShare(Operands &operands);
 
   /// i32 numbers.
   Val chunk, chunks;
@@ -40,20 +46,25 @@ public:
   Val finishLast();
 
   /// Runs `body` after the previous chunk's and before the next one's. It
-  /// waits, so it needs `inOrder`, and a device where what has started goes on.
+  /// waits, so it needs a device where what has started goes on.
   void takeTurn(llvm::function_ref<void()> body);
   /// During a turn, gives the fold of the earlier chunks, and hands on this
   /// one's `aggregate`.
   Partial handOn(Val slot, const Partial &aggregate);
 
 private:
+  Val drawShare();
+  std::pair<Val, Val> getChunkAndBlock(Val share);
+  void enter(Val share);
   Val drawTicket(Val word, Val count, bool synchronizes);
   Val arrive(Val word, Val count);
   Val getIndex(Val slot, Val copy);
 
   KernelBuilder &k;
   const Combiner &combine;
-  Val slots, block, blocks, counter;
+  Val slots, share, block, blocks, counter;
+  /// A stack slot for the next share.
+  mlir::Value next;
 };
 
 } // namespace sweep

@@ -117,35 +117,89 @@ Partial sweep::foldLanes(KernelBuilder &k, ArrayRef<Partial> vectors,
   return result;
 }
 
+/// Regroups consecutive vectors so that each lane has consecutive elements, one
+/// from each.
+static Partials dealToLanes(KernelBuilder &k, ArrayRef<Partial> vectors,
+                            int64_t lanes) {
+  if (vectors.size() == 1)
+    return Partials(vectors);
+  Partials result(vectors.size());
+  for (int64_t parity : {0, 1}) {
+    Partials half;
+    for (size_t first = 0; first < vectors.size(); first += 2)
+      half.push_back(permute(k, vectors[first], vectors[first + 1], lanes,
+                             [&](int64_t lane) { return 2 * lane + parity; }));
+    for (auto [position, vector] : llvm::enumerate(dealToLanes(k, half, lanes)))
+      result[2 * position + parity] = vector;
+  }
+  return result;
+}
+
+static Partials collectFromLanes(KernelBuilder &k, ArrayRef<Partial> vectors,
+                                 int64_t lanes) {
+  if (vectors.size() == 1)
+    return Partials(vectors);
+  Partials halves[2], result;
+  for (auto [position, vector] : llvm::enumerate(vectors))
+    halves[position % 2].push_back(vector);
+  for (Partials &half : halves)
+    half = collectFromLanes(k, half, lanes);
+  for (auto [even, odd] : llvm::zip_equal(halves[0], halves[1]))
+    for (int64_t first : {int64_t{0}, lanes / 2})
+      result.push_back(permute(k, even, odd, lanes, [&](int64_t lane) {
+        return lane % 2 * lanes + first + lane / 2;
+      }));
+  return result;
+}
+
+static Partial scanOneVector(KernelBuilder &k, const Combiner &combine,
+                             Partial vector) {
+  int64_t lanes = combine.lanes;
+  for (int64_t distance = 1; distance < lanes; distance *= 2) {
+    Partial earlier = permute(k, vector, vector, lanes, [&](int64_t lane) {
+      return (lane - distance) & (lanes - 1);
+    });
+    vector =
+        permute(k, vector, combine(earlier, vector), lanes, [&](int64_t lane) {
+          return lane < distance ? lane : lanes + lane;
+        });
+  }
+  return vector;
+}
+
+/// Each lane scans its own elements, so the lanes meet only once for all the
+/// vectors.
 Partials sweep::scanLanes(KernelBuilder &k, Prefix &prefix,
                           ArrayRef<Partial> vectors, int64_t lanes) {
   Combiner combine(k, lanes);
   if (lanes == 1)
     return combine.scan(prefix, vectors);
 
-  Partials outputs;
-  for (Partial scanned : vectors) {
-    // Each aligned group's upper half takes in the last lane of its lower half.
-    for (int64_t half = 1; half < lanes; half *= 2) {
-      Partial lower = permute(k, scanned, scanned, lanes, [&](int64_t lane) {
-        return (lane & ~(2 * half - 1)) + half - 1;
-      });
-      scanned = permute(
-          k, scanned, combine(lower, scanned), lanes,
-          [&](int64_t lane) { return lane & half ? lanes + lane : lane; });
-    }
+  Partials items = dealToLanes(k, vectors, lanes);
+  Partial totals = scanOneVector(k, combine, combine.fold(items));
+  Partial carry = combine.getTotal(prefix), after = combine(carry, totals);
+  prefix.local =
+      combine(prefix.local, permute(k, totals, totals, lanes,
+                                    [&](int64_t) { return lanes - 1; }));
 
-    Partial inclusive = combine(prefix.local, scanned);
-    Partial output = combine.getTotal({prefix.base, inclusive});
-    if (k.fold.op.getExclusive()) {
-      Partial before = {combine.getFields(combine.getTotal(prefix)), {}};
-      output = permute(k, before, output, lanes, [&](int64_t lane) {
-        return lane ? lanes + lane - 1 : 0;
-      });
+  Partials outputs = {
+      permute(k, {combine.getFields(carry), {}}, after, lanes,
+              [&](int64_t lane) { return lane ? lanes + lane - 1 : 0; })};
+  for (const Partial &item : llvm::drop_end(items)) {
+    Partial next = combine(outputs.back(), item);
+    // With no carry, nothing comes before the first lane's first element.
+    if (outputs.size() == 1 && !carry.isSet()) {
+      Val bare =
+          k.select(carry.isUnset() ? k.boolean(false) : k.wrap(carry.flag),
+                   k.i32(0), k.i32(1));
+      next.fields =
+          k.selectEach(getLaneMask(k, bare, lanes), item.fields, next.fields);
     }
-    outputs.push_back(output);
-    prefix.local = permute(k, inclusive, inclusive, lanes,
-                           [&](int64_t) { return lanes - 1; });
+    outputs.push_back(next);
   }
-  return outputs;
+  if (!k.fold.op.getExclusive()) {
+    outputs.erase(outputs.begin());
+    outputs.push_back(after);
+  }
+  return collectFromLanes(k, outputs, lanes);
 }

@@ -40,8 +40,8 @@ Values joinLanes(KernelBuilder &k, llvm::ArrayRef<Values> scalars);
 Partial foldLanes(KernelBuilder &k, llvm::ArrayRef<Partial> vectors,
                   int64_t lanes, Val count = {});
 
-/// As Combiner::scan, but along the lanes of consecutive set vectors. All lanes
-/// of `prefix` are equal, before and after.
+/// As Combiner::scan, but along the lanes of a power of two of consecutive set
+/// vectors. All lanes of `prefix` are equal, before and after.
 Partials scanLanes(KernelBuilder &k, Prefix &prefix,
                    llvm::ArrayRef<Partial> vectors, int64_t lanes);
 

@@ -21,8 +21,11 @@ using plan::Plan;
 Value OperandMemory::getPointer(int64_t operand, Val offset) {
   const Fold::Operand &own = k.fold.operands[operand];
   Val bytes = offset * getStorageBytes(own.type);
-  if (auto [buffer, origin] = windows[operand]; buffer)
-    return k.offsetPointer(buffer, (bytes - origin).toI32());
+  if (auto [buffer, origin, bypass] = windows[operand]; buffer) {
+    bytes = bytes - origin;
+    return k.offsetPointer(buffer, k.fold.capabilities.isSimt() ? bytes.toI32()
+                                                                : bytes);
+  }
   return k.offsetPointer(k.importPointer(own), bytes);
 }
 
@@ -41,8 +44,21 @@ Value OperandMemory::load(int64_t operand, Val offset, int64_t lanes) {
 
 void OperandMemory::store(int64_t operand, Val offset, Value value,
                           int64_t lanes) {
-  storeValue(k, getPointer(operand, offset), value,
-             {getAlignment(operand, lanes)});
+  const Fold::Operand &own = k.fold.operands[operand];
+  Val bypass = windows[operand].bypass;
+  k.ifThen(
+      bypass.isNull() ? k.boolean(false) : bypass,
+      [&] {
+        int64_t bytes = getStorageBytes(own.type);
+        storeValue(k, k.offsetPointer(k.importPointer(own), offset * bytes),
+                   value,
+                   {.alignment = std::min<int64_t>(lanes * bytes, 64),
+                    .nontemporal = true});
+      },
+      [&] {
+        storeValue(k, getPointer(operand, offset), value,
+                   {getAlignment(operand, lanes)});
+      });
 }
 
 void OperandMemory::prefetch(int64_t operand, Val offset, Val bytesAhead) {

@@ -19,9 +19,11 @@ public:
       : k(k), windows(k.fold.operands.size()) {}
 
   /// Sends later accesses to `buffer`, which stands for the operand's bytes
-  /// from offset `origin` on.
-  void redirect(int64_t operand, mlir::Value buffer, Val origin) {
-    windows[operand] = {buffer, origin};
+  /// from offset `origin` on. If `bypass` holds, stores instead go past both it
+  /// and the cache.
+  void redirect(int64_t operand, mlir::Value buffer, Val origin,
+                Val bypass = {}) {
+    windows[operand] = {buffer, origin, bypass};
   }
 
   mlir::Value load(int64_t operand, Val offset, int64_t lanes);
@@ -39,7 +41,7 @@ public:
 private:
   struct Window {
     mlir::Value buffer;
-    Val origin;
+    Val origin, bypass;
   };
 
   mlir::Value getPointer(int64_t operand, Val offset);

@@ -84,6 +84,31 @@ Value Operands::getIndex(int64_t operand, const Cursor &at, int64_t lanes) {
   return fromStorage(k, index, getLaneType(k.getIndexType(), lanes));
 }
 
+Val Operands::getLead(int64_t operand) {
+  if (!leads.empty())
+    return k.wrap(leads[operand]);
+  if (laneAxis == Axis::Folded)
+    return k.i64(direction * fold.spec.tuning.prefetchBytes);
+  Val rows = k.plan(&Plan::prefetchRows) * getStride(operand, Axis::Folded, 0);
+  return rows * fold.spec.operands[operand].elementBytes +
+         k.plan(&Plan::prefetchBytes);
+}
+
+void Operands::aimPrefetch(Val condition, Emitter::Branch getDistances) {
+  auto aimed = [&] {
+    Values distances = getDistances();
+    for (auto [operand, distance] : llvm::enumerate(distances))
+      distance = k.wrap(distance) * fold.spec.operands[operand].elementBytes;
+    return distances;
+  };
+  auto planned = [&] {
+    return llvm::map_to_vector(
+        llvm::seq(fold.operands.size()),
+        [&](size_t operand) -> Value { return getLead(operand); });
+  };
+  leads = k.ifElse(condition, aimed, planned);
+}
+
 /// A CPU stops issuing loads once its window fills with an operator's work.
 void Operands::prefetchStream(int64_t operand, Val offset, int64_t lanes,
                               size_t point) {
@@ -94,13 +119,11 @@ void Operands::prefetchStream(int64_t operand, Val offset, int64_t lanes,
   if (fold.capabilities.isSimt() || own.role != Role::Input ||
       (alongRow && point * lanes * bytes % kLineBytes != 0))
     return;
-  Val ahead = k.i64(direction * fold.spec.tuning.prefetchBytes);
-  if (!alongRow)
-    ahead = k.plan(&Plan::prefetchRows) * getStride(operand, Axis::Folded, 0) *
-                bytes +
-            k.plan(&Plan::prefetchBytes);
-  for (int64_t line = 0; line < lanes * bytes; line += kLineBytes)
-    memory.prefetch(operand, offset, ahead + line);
+  Val ahead = getLead(operand);
+  k.ifThen(alongRow ? k.boolean(true) : ahead.equals(0).equals(0), [&] {
+    for (int64_t line = 0; line < lanes * bytes; line += kLineBytes)
+      memory.prefetch(operand, offset, ahead + line);
+  });
 }
 
 Value Operands::loadPacked(int64_t operand, const Tile &tile, size_t point) {

@@ -31,7 +31,12 @@ public:
   /// Applies `finalize` and stores the outputs.
   void store(const Tile &tile, llvm::ArrayRef<Partial> results);
 
+  /// If `condition` holds, later loads prefetch each operand by so many
+  /// elements.
+  void aimPrefetch(Val condition, Emitter::Branch getDistances);
+
 private:
+  Val getLead(int64_t operand);
   Val getLowest(Val offset, int64_t lanes) const;
   std::pair<Val, Val> getLaneRange(const Tile &tile);
   mlir::Value orient(mlir::Value vector, int64_t lanes);
@@ -43,6 +48,9 @@ private:
   mlir::Value getIndex(int64_t operand, const Cursor &at, int64_t lanes);
   void storeOperand(int64_t operand, const Tile &tile, mlir::ValueRange values);
   void storePacked(int64_t operand, const Tile &tile, mlir::ValueRange values);
+
+  /// How many bytes ahead each operand is prefetched, if not as the plan says.
+  Values leads;
 };
 
 } // namespace sweep

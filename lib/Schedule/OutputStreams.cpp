@@ -131,7 +131,7 @@ OutputStreams::State OutputStreams::makeRoom(const Stream &stream, State state,
 }
 
 void OutputStreams::open(const Cursor &first, Val rowLength, Val rows,
-                         Val slabs) {
+                         Val slabs, Val inOrder) {
   bool reverse = k.fold.op.getReverse();
   for (const Stream &stream : streams) {
     Val lowest = first[stream.operand];
@@ -139,6 +139,13 @@ void OutputStreams::open(const Cursor &first, Val rowLength, Val rows,
       lowest = lowest - ((rows - 1).max(0) * rowLength).toI64();
     Val low = stream.address + lowest * stream.elementBytes;
     Val high = low + (rowLength * rows * slabs).toI64() * stream.elementBytes;
+
+    Val bypass;
+    if (!inOrder.isNull()) {
+      bypass = inOrder & ((low | high) & (kLine - 1)).equals(0);
+      bypass = bypass & (k.plan(&plan::Plan::streamOutputs) > 0);
+      high = k.select(bypass, low, high);
+    }
 
     State state = loadState(stream);
     Val growsUp = low.equals(state.high), growsDown = k.boolean(false);
@@ -162,7 +169,8 @@ void OutputStreams::open(const Cursor &first, Val rowLength, Val rows,
     storeWords(k, stream.state, 0,
                {origin, reverse ? nextLow.min(low) : nextLow,
                 reverse ? nextHigh.max(high) : high});
-    memory.redirect(stream.operand, stream.buffer, origin - stream.address);
+    memory.redirect(stream.operand, stream.buffer, origin - stream.address,
+                    bypass);
   }
 }
 

@@ -23,8 +23,11 @@ public:
   OutputStreams(KernelBuilder &k, OperandMemory &memory);
 
   /// Redirects the stores to some adjacent rows of adjacent slabs, which have
-  /// at most `stageLength` elements in all. Counts are i32.
-  void open(const Cursor &first, Val rowLength, Val rows, Val slabs);
+  /// at most `stageLength` elements in all. Counts are i32. If `inOrder` holds,
+  /// the stores are of whole vectors, in order, so aligned ones
+  /// need no buffer.
+  void open(const Cursor &first, Val rowLength, Val rows, Val slabs,
+            Val inOrder = {});
   void close();
 
 private:

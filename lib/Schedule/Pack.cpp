@@ -123,17 +123,20 @@ Partial Pack::fold(ArrayRef<Partial> vectors, Val rows) const {
   return spreadRow(combine.fold(scanned), rows - 1);
 }
 
+Partial Pack::continueFrom(const Prefix &prefix, const Partial &scanned) const {
+  Partial output =
+      combine.getTotal({prefix.base, combine(prefix.local, scanned)});
+  if (!k.fold.op.getExclusive())
+    return output;
+  Values before = combine.getFields(combine.getTotal(prefix));
+  Values shifted = shift(output, 1).fields;
+  return {k.selectEach(row > 0, shifted, before), {}};
+}
+
 Partials Pack::scan(Prefix &prefix, ArrayRef<Partial> vectors, Val rows) const {
   Partials outputs;
   for (const Partial &scanned : scanRows(vectors)) {
-    Partial output =
-        combine.getTotal({prefix.base, combine(prefix.local, scanned)});
-    if (k.fold.op.getExclusive()) {
-      Values before = combine.getFields(combine.getTotal(prefix));
-      Values shifted = shift(output, 1).fields;
-      output = {k.selectEach(row > 0, shifted, before), {}};
-    }
-    outputs.push_back(output);
+    outputs.push_back(continueFrom(prefix, scanned));
     // The spread stays off the path from one carry to the next.
     prefix.local = combine(prefix.local, spreadRow(scanned, rows - 1));
   }

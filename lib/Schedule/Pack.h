@@ -37,6 +37,8 @@ public:
   Partials scanRows(llvm::ArrayRef<Partial> vectors) const;
   /// Gives every row the fold of the first `rows` rows of consecutive vectors.
   Partial fold(llvm::ArrayRef<Partial> vectors, Val rows) const;
+  /// The outputs of a scan that meets these scanned rows after `prefix`.
+  Partial continueFrom(const Prefix &prefix, const Partial &scanned) const;
   /// As Combiner::scan, down the rows. All rows of `prefix` are equal, before
   /// and after.
   Partials scan(Prefix &prefix, llvm::ArrayRef<Partial> vectors,

@@ -72,7 +72,10 @@ static int64_t chooseUnroll(const Fold &fold, Kernel kernel, int64_t lanes) {
   const Capabilities &machine = fold.capabilities;
   int64_t unroll =
       fold.op.isScan() ? machine.tuning.scanLoads : machine.tuning.reduceLoads;
-  int64_t registers = std::max<int64_t>(machine.isSimt() ? 8 : 16, unroll);
+  int64_t registers = std::max<int64_t>(
+      machine.isSimt() || (!fold.op.isScan() && !sweepsColumns(kernel)) ? 8
+                                                                        : 16,
+      unroll);
   if (lanes == 1)
     unroll = machine.isSimt() ? machine.tuning.scalarLoads : 8;
   else if (!machine.isSimt() && kernel == Kernel::Columns && !fold.op.isScan())

@@ -185,6 +185,27 @@ void Emitter::forEach(Val begin, Val end, function_ref<void(Val)> body) {
   });
 }
 
+void Emitter::whileBelow(Val begin, Val end, function_ref<Val(Val)> body) {
+  auto test = [&](OpBuilder &, Location, ValueRange index) {
+    emit<scf::ConditionOp>(wrap(index.front()) < end, index);
+  };
+  auto step = [&](OpBuilder &, Location, ValueRange index) {
+    emit<scf::YieldOp>(Value(body(wrap(index.front()))));
+  };
+  Value first = begin;
+  emit<scf::WhileOp>(first.getType(), first, test, step);
+}
+
+void sweep::pauseBetweenPolls(Operation *kernel,
+                              function_ref<void(Emitter &)> pause) {
+  // No other loop has an empty body.
+  kernel->walk([&](scf::WhileOp loop) {
+    Emitter emitter(loop.getYieldOp());
+    if (loop.getAfterBody()->without_terminator().empty())
+      pause(emitter);
+  });
+}
+
 Values Emitter::spinUntil(TypeRange types, function_ref<Val(Values &)> poll) {
   auto test = [&](OpBuilder &, Location, ValueRange) {
     Values seen;

@@ -54,26 +54,31 @@ static Value slice(Emitter &e, Value first, Value second, int64_t begin,
       first, second, llvm::to_vector(llvm::seq(begin, begin + count)));
 }
 
-/// Takes each half of the result from whichever half of `vector` has it.
+Value sweep::permuteByHalves(Emitter &e, Value vector, Value indices,
+                             function_ref<Value(Value, Value, Value)> pick) {
+  int64_t half = cast<VectorType>(vector.getType()).getNumElements() / 2;
+  Value low = slice(e, vector, vector, 0, half),
+        high = slice(e, vector, vector, half, half);
+  Value first = pick(low, high, slice(e, indices, indices, 0, half));
+  Value second = pick(low, high, slice(e, indices, indices, half, half));
+  return first && second ? slice(e, first, second, 0, 2 * half) : Value();
+}
+
 static Value expand(Emitter &e, Value vector, Value indices,
                     int64_t registerWords,
                     function_ref<Value(Emitter &, Value, Value)> permute) {
   int64_t words = cast<VectorType>(vector.getType()).getNumElements();
   if (words <= registerWords)
     return permute(e, vector, indices);
-  int64_t half = words / 2;
-  Values halves;
-  for (int64_t begin : {int64_t{0}, half}) {
-    Value own = slice(e, indices, indices, begin, half);
-    Value low = expand(e, slice(e, vector, vector, 0, half), own, registerWords,
-                       permute);
-    Value high = expand(e, slice(e, vector, vector, half, half), own,
-                        registerWords, permute);
-    if (!low || !high)
-      return {};
-    halves.push_back(e.select((e.wrap(own) & half).equals(0), low, high));
-  }
-  return slice(e, halves[0], halves[1], 0, words);
+  return permuteByHalves(
+      e, vector, indices, [&](Value low, Value high, Value own) -> Value {
+        low = expand(e, low, own, registerWords, permute);
+        high = expand(e, high, own, registerWords, permute);
+        return low && high
+                   ? Value(e.select((e.wrap(own) & (words / 2)).equals(0), low,
+                                    high))
+                   : Value();
+      });
 }
 
 void sweep::expandPermutes(

@@ -119,10 +119,16 @@ public:
   Values loop(Val begin, Val end, Val::Operand step, mlir::ValueRange initial,
               llvm::function_ref<Values(Val, mlir::ValueRange)> body);
   void forEach(Val begin, Val end, llvm::function_ref<void(Val)> body);
+  /// `body` gives the next index.
+  void whileBelow(Val begin, Val end, llvm::function_ref<Val(Val)> body);
   /// Repeats `poll` until it holds. It also gives values, and so does this.
   Values spinUntil(mlir::TypeRange types,
                    llvm::function_ref<Val(Values &)> poll);
 };
+
+/// Calls `pause` to emit what each `spinUntil` in `kernel` does between polls.
+void pauseBetweenPolls(mlir::Operation *kernel,
+                       llvm::function_ref<void(Emitter &)> pause);
 
 } // namespace sweep
 

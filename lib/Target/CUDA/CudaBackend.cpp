@@ -10,7 +10,7 @@
 
 #include "mlir/Conversion/GPUToNVVM/GPUToNVVMPass.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
+
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -44,10 +44,8 @@ private:
     kernel->setAttr(
         NVVM::NVVMDialect::getMinctasmAttrName(),
         b.getI32IntegerAttr(target.capabilities.tuning.minGroupsPerUnit));
-    // A kernel's only scf.while polls, which would crowd out the loads of those
-    // that it waits for.
-    kernel.walk([](scf::WhileOp wait) {
-      Emitter e(wait.getYieldOp());
+    // Polls would crowd out the loads of the workgroups that they wait for.
+    pauseBetweenPolls(kernel, [](Emitter &e) {
       e.emit<NVVM::NanosleepOp>(e.i32(kPollNanoseconds));
     });
   }

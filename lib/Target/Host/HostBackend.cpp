@@ -12,7 +12,7 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/FunctionCallUtils.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 
@@ -34,15 +34,14 @@ private:
 };
 } // namespace
 
-/// A kernel's only scf.while waits for another workgroup, whose thread may need
-/// this very core.
+/// The workgroup that a kernel waits for may need this very core.
 static void yieldWhileWaiting(LLVM::LLVMFuncOp kernel) {
-  kernel.walk([&](scf::WhileOp wait) {
-    OpBuilder b(kernel.getContext());
-    LLVM::LLVMFuncOp yield = *LLVM::lookupOrCreateFn(
-        b, kernel->getParentOp(), "sched_yield", {}, b.getI32Type());
-    b.setInsertionPointToStart(wait.getAfterBody());
-    LLVM::CallOp::create(b, wait.getLoc(), yield, ValueRange());
+  pauseBetweenPolls(kernel, [&](Emitter &e) {
+    OpBuilder detached(e.getContext());
+    e.emit<LLVM::CallOp>(
+        *LLVM::lookupOrCreateFn(detached, kernel->getParentOp(), "sched_yield",
+                                {}, e.getI32Type()),
+        ValueRange());
   });
 }
 
@@ -86,23 +85,33 @@ static void passArgumentsInMemory(LLVM::LLVMFuncOp kernel) {
 }
 
 /// Before AVX2 there is no such instruction.
-static Value permuteRegister(Emitter &e, Value vector, Value indices) {
+static Value permuteRegisters(Emitter &e, Value vector, Value indices) {
+  auto call = [&](StringRef name, ValueRange operands) {
+    return e
+        .emit<LLVM::CallIntrinsicOp>(operands.front().getType(),
+                                     e.getStringAttr(name), operands)
+        .getResult(0);
+  };
   int64_t words = cast<VectorType>(vector.getType()).getNumElements();
   if (words < 8)
     return {};
-  StringAttr name = e.getStringAttr(
-      words == 16 ? "llvm.x86.avx512.permvar.si.512" : "llvm.x86.avx2.permd");
-  return e
-      .emit<LLVM::CallIntrinsicOp>(vector.getType(), name,
-                                   ValueRange{vector, indices})
-      .getResult(0);
+  if (words <= 16)
+    return call(words == 16 ? "llvm.x86.avx512.permvar.si.512"
+                            : "llvm.x86.avx2.permd",
+                {vector, indices});
+  return permuteByHalves(
+      e, vector, indices, [&](Value low, Value high, Value own) {
+        return call("llvm.x86.avx512.vpermi2var.d.512", {low, own, high});
+      });
 }
 
 void HostBackend::declareKernel(LLVM::LLVMFuncOp kernel) const {
   passArgumentsInMemory(kernel);
   yieldWhileWaiting(kernel);
   expandExtrema(kernel);
-  expandPermutes(kernel, target.getRegisterBytes() / 4, permuteRegister);
+  // AVX-512 permutes a pair of registers.
+  int64_t bytes = target.getRegisterBytes();
+  expandPermutes(kernel, bytes == 64 ? 32 : bytes / 4, permuteRegisters);
   callVectorMath(kernel, target.getRegisterBytes());
 }
 
