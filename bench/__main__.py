@@ -11,7 +11,8 @@ from .device import Device, find_device
 from .libraries import SOURCE_ROOT, Compiler, Libraries
 from .measure import measure
 from .options import add_compiler_options, add_timing_options, make_timer, select_rows
-from .process import exit_with, show_progress
+from .peers import cub
+from .process import ToolError, exit_with, show_progress
 from .random_rows import draw_rows, parse_case
 from .report import Report
 from .results import Timing
@@ -103,6 +104,11 @@ def _run_cases(options: Namespace, device: Device, compiler: Compiler) -> bool:
 def _run_tables(options: Namespace, device: Device, compiler: Compiler) -> bool:
     tables = select_rows(options.tables, options.rows)
     _compile(compiler, [row for rows in tables.values() for row in rows])
+    if device.backend == "cuda" and "cub" in options.peers and tables.keys() - {"A"}:
+        try:
+            cub.build(compiler.libraries.cub, device.target.partition(":")[2])
+        except ToolError as error:
+            show_progress(f"The CUB peers cannot be built: {error}")
     timer = make_timer(options, options.tools, device, compiler.libraries)
     suite = Suite(
         timer, compiler.description, options.output, options.peers, options.resume
@@ -113,9 +119,9 @@ def _run_tables(options: Namespace, device: Device, compiler: Compiler) -> bool:
 
 def main() -> bool:
     options = _parse_options()
-    if not options.quick:
-        restart_on_tcmalloc()
     device = find_device(options.tools, options.device)
+    if device.is_cpu and not options.quick:
+        restart_on_tcmalloc()
     libraries = Libraries(options.output / "libraries")
     compiler = Compiler(options.tools, device.target, options.schedule_for, libraries)
     run = _run_cases if options.random or options.case else _run_tables

@@ -48,6 +48,10 @@ class Libraries:
     def cub(self) -> Path:
         return self.folder / "cub-peers.so"
 
+    @property
+    def tuning(self) -> Path:
+        return self.folder / "tuning"
+
 
 @dataclass(frozen=True)
 class Compiler:

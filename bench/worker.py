@@ -1,6 +1,5 @@
 """A tool that serves many requests, and is started again after a failure."""
 
-import atexit
 import os
 import subprocess
 import tempfile
@@ -17,7 +16,9 @@ class Worker:
         """`env` adds to this process's environment."""
         self._command, self._env = command, env
         self._process: subprocess.Popen[bytes] | None = None
-        atexit.register(self.stop)
+
+    def __del__(self) -> None:
+        self.stop()
 
     @property
     def pid(self) -> int:

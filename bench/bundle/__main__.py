@@ -5,9 +5,13 @@ import re
 import shutil
 import tarfile
 import tempfile
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
+from collections.abc import Collection
 from pathlib import Path
 
+from .. import tune
+from ..peers import cub
+from .steps import SANITIZERS, STEPS, TABLE_STEPS, add_steps_option
 from ..libraries import SOURCE_ROOT, Compiler, Libraries, Variant
 from ..options import add_compiler_options
 from ..process import ToolError, exit_with, run, show_progress
@@ -38,23 +42,39 @@ def _copy_scripts(root: Path) -> None:
     shutil.copy(Path(__file__).with_name("run.py"), root)
 
 
-def _compile(tools: Path, target: str, schedule_for: str | None, root: Path) -> None:
-    targets = {target.partition(":")[0]: (target, schedule_for)}
+def _compile_steps(compiler: Compiler, steps: Collection[str]) -> None:
+    libraries = compiler.libraries
+    if {"correctness", *SANITIZERS} & set(steps):
+        compiler.compile(Variant(case.workload) for case in CASES + FAULTS)
+    tables = [table for step, table in TABLE_STEPS.items() if step in steps]
+    rows = [row for table in tables for row in TABLES[table]]
+    compiler.compile_rows(rows)
+    backend, _, chip = compiler.target.partition(":")
+    if backend == "cuda" and any(row.key for row in rows):
+        cub.build(libraries.cub, chip)
+    if "tuning" in steps:
+        tune.pack(compiler.tools, compiler.target, libraries.tuning)
+
+
+def _compile(options: Namespace, root: Path) -> None:
+    targets = {options.target.partition(":")[0]: (options.target, options.schedule_for)}
     targets.setdefault("host", (HOST_TARGET, None))
     builds = {}
-    for backend, build in targets.items():
-        compiler = Compiler(tools, *build, Libraries(root / "libraries" / backend))
+    for backend, (target, schedule_for) in targets.items():
+        libraries = Libraries(root / "libraries" / backend)
+        compiler = Compiler(options.tools, target, schedule_for, libraries)
         show_progress(f"Compiling for {compiler.description}")
-        compiler.compile(Variant(case.workload) for case in CASES + FAULTS)
-        compiler.compile_rows(row for rows in TABLES.values() for row in rows)
+        _compile_steps(compiler, options.steps)
         builds[backend] = compiler.description
-    (root / "builds.json").write_text(json.dumps(builds) + "\n")
+    contents = {"builds": builds, "steps": options.steps}
+    (root / "contents.json").write_text(json.dumps(contents) + "\n")
 
 
 def main() -> bool:
     parser = ArgumentParser(prog="tools/dev bundle", description=__doc__)
     parser.add_argument("--target", default="cuda:sm_90", help="(default: %(default)s)")
     add_compiler_options(parser)
+    add_steps_option(parser, STEPS)
     parser.add_argument(
         "--output",
         type=Path,
@@ -68,7 +88,7 @@ def main() -> bool:
     with tempfile.TemporaryDirectory() as folder:
         root, packed = Path(folder, "sweep-bundle"), Path(folder, "packed")
         root.mkdir()
-        _compile(options.tools, options.target, options.schedule_for, root)
+        _compile(options, root)
         _copy_programs(options.tools, root)
         _copy_scripts(root)
         with tarfile.open(packed, "w:gz", compresslevel=6) as archive:

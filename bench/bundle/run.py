@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from math import prod
 from pathlib import Path
 
+from bench import tune
+from bench.bundle.steps import SANITIZERS, TABLE_STEPS, add_steps_option
 from bench.bundle.cases import CASES, FAULTS
 from bench.bundle.checks import Checker
 from bench.device import find_device
@@ -20,10 +22,6 @@ from bench.rows import TABLES
 from bench.suite import Suite
 
 ROOT = Path(__file__).resolve().parent
-TABLE_STEPS = {f"table-{table.lower()}": table for table in TABLES}
-SANITIZERS = ("initcheck", "racecheck", "memcheck")
-# The sanitizers come last, because their time is the least certain.
-STEPS = ("correctness", *TABLE_STEPS, *SANITIZERS)
 MAX_SANITIZED_ELEMENTS = 1 << 19
 
 
@@ -39,6 +37,8 @@ class Steps:
         if step in TABLE_STEPS:
             return self._time(step)
         path = self.options.output / f"{step}.log"
+        if step == "tuning":
+            return self._tune(path)
         return self._sanitize(step, path) if step in SANITIZERS else self._check(path)
 
     def _check(self, path: Path) -> str:
@@ -57,6 +57,21 @@ class Steps:
         wrapper = [sanitizer, "--tool", tool, "--error-exitcode", "99"]
         with path.open("w") as log:
             return _conclude(self.checker.check(cases, log, wrapper), len(cases), path)
+
+    def _tune(self, path: Path) -> str:
+        checker, libraries = self.checker, self.checker.libraries
+        report = tune.run(
+            checker.tools,
+            checker.device.name,
+            libraries.tuning,
+            libraries.plain_kernels,
+            self.options.quick,
+        )
+        path.write_text(report)
+        print(report, flush=True)
+        if tune.FAILED in report:
+            raise ToolError(f"a class failed; see {path}")
+        return "passed"
 
     def _time(self, step: str) -> str:
         table = TABLE_STEPS[step]
@@ -80,20 +95,14 @@ def _conclude(failures: int, cases: int, log: Path) -> str:
 
 
 def main() -> bool:
+    contents = json.loads((ROOT / "contents.json").read_text())
     # By back end, with the bundle's own target first.
-    builds: dict[str, str] = json.loads((ROOT / "builds.json").read_text())
+    builds: dict[str, str] = contents["builds"]
     parser = ArgumentParser(description=__doc__)
     parser.add_argument(
         "--device", default=next(iter(builds)), help="(default: %(default)s)"
     )
-    parser.add_argument(
-        "--steps",
-        nargs="+",
-        choices=STEPS,
-        default=STEPS,
-        metavar="STEP",
-        help="any of %(choices)s (default: all)",
-    )
+    add_steps_option(parser, contents["steps"])
     parser.add_argument(
         "--output",
         type=Path,

@@ -9,6 +9,7 @@ import json
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
+from math import inf
 from pathlib import Path
 
 from ..device import Device
@@ -22,7 +23,7 @@ HEAT_BYTES = 48 << 20
 # A variant that takes this long has lost.
 HOPELESS_SECONDS = 0.1
 
-# The seconds of each variant that ran.
+# The seconds of each variant.
 Heat = Mapping[str, float]
 
 
@@ -35,11 +36,12 @@ def _find_record(title: str, peer: Peer, row: Row, device: Device) -> Path:
 
 
 def _run_heat(peer: Peer, problem: Problem) -> Heat:
-    """Whatever fails here runs again at full size, which reports the failure."""
+    """A variant that fails comes last. If no other is right, its failure is reported."""
     heat = {}
     with suppress(Exception):
         variants = dict(peer.list_variants(problem))
         for name, prepare in variants.items() if len(variants) > 1 else ():
+            heat[name] = inf
             with suppress(Exception):
                 runner = Runner(peer, prepare(), problem.copies)
                 heat[name] = runner.try_out(HOPELESS_SECONDS)

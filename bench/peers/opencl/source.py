@@ -48,7 +48,8 @@ def _describe(row: Row) -> Monoid:
         case "weighted":
             return Monoid(("f32",), ("x0 * x1 * x2",), ("l0 + r0",), ("0",))
         case "max":
-            return Monoid((element,), ("x0",), ("max(l0, r0)",), ("-128",))
+            # PyOpenCL scans only types of four bytes or more.
+            return Monoid(("i32",), ("x0",), ("max(l0, r0)",), ("-128",))
         case "argmax" | "argmin" | "running_argmax":
             sign, start = ("<", "") if operator.family == "argmin" else (">", "-")
             right = f"r0 {sign} l0 || (r0 == l0 && r1 < l1)"
