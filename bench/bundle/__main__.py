@@ -10,13 +10,13 @@ from collections.abc import Collection
 from pathlib import Path
 
 from .. import tune
-from ..peers import cub
-from .steps import SANITIZERS, STEPS, TABLE_STEPS, add_steps_option
 from ..libraries import SOURCE_ROOT, Compiler, Libraries, Variant
 from ..options import add_compiler_options
+from ..peers import cub
 from ..process import ToolError, exit_with, run, show_progress
 from ..rows import TABLES
 from .cases import CASES, FAULTS
+from .steps import SANITIZERS, STEPS, TABLE_STEPS, add_steps_option
 
 MAX_BYTES = 64 << 20
 # So that the same archive can be rehearsed without a GPU.

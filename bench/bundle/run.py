@@ -11,9 +11,9 @@ from math import prod
 from pathlib import Path
 
 from bench import tune
-from bench.bundle.steps import SANITIZERS, TABLE_STEPS, add_steps_option
 from bench.bundle.cases import CASES, FAULTS
 from bench.bundle.checks import Checker
+from bench.bundle.steps import SANITIZERS, TABLE_STEPS, add_steps_option
 from bench.device import find_device
 from bench.libraries import Libraries
 from bench.options import add_timing_options, make_timer, select_rows
