@@ -73,9 +73,13 @@ class Row:
         """Halves the longest extent until the inputs take at most `limit` bytes."""
         if self.input_bytes <= limit:
             return self
-        dim = self.shapes[0].index(max(self.shapes[0]))
+        longest = max(self.shapes[0])
+        dim, half = self.shapes[0].index(longest), (longest + 1) // 2
+        # An extent that suited vectors still does.
+        if longest % 4 == 0 and half > 4:
+            half -= half % 4
         shapes = tuple(
-            (*shape[:dim], (shape[dim] + 1) // 2, *shape[dim + 1 :])
+            (*shape[:dim], min(shape[dim], half), *shape[dim + 1 :])
             for shape in self.shapes
         )
         return replace(self, shapes=shapes).halve(limit)

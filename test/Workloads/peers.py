@@ -74,6 +74,11 @@ class RandomRows(unittest.TestCase):
             self.assertTrue(LEAST_BYTES < row.input_bytes <= MOST_BYTES, row.key)
             self.assertEqual(parse_case(row.key), row)
 
+    def test_a_seed_decides_them(self):
+        first, again, other = (list(islice(draw_rows(s), 9)) for s in (1, 1, 2))
+        self.assertEqual(first, again)
+        self.assertNotEqual(first, other)
+
 
 if __name__ == "__main__":
     unittest.main()
