@@ -27,7 +27,7 @@ static void placeRowTeam(const Spec &spec, const Tile &tile, Plan &plan) {
   int64_t shares = ceilDiv(plan.folded.count, tile.unroll);
   // A staged tile spans several rows only if it holds all of each. Otherwise a
   // member should have a whole tile's worth of loads.
-  bool holdsRow = spec.isScan || plan.kernel == Kernel::Staged;
+  bool holdsRow = spec.isScan || tile.stageLength > 0;
   int64_t bits =
       holdsRow ? log2Ceil(shares) : log2Floor(plan.folded.count / tile.unroll);
   // Two neighbouring vectors fill a sector.
@@ -35,7 +35,7 @@ static void placeRowTeam(const Spec &spec, const Tile &tile, Plan &plan) {
   bits = std::clamp(bits, least, log2Floor(spec.groupSize));
 
   // With rows to spare, a smaller team meets at fewer barriers.
-  for (int shrink = 0; shrink < 2 && plan.kernel != Kernel::Staged; ++shrink)
+  for (int shrink = 0; shrink < 2 && tile.stageLength == 0; ++shrink)
     if (bits > log2Floor(spec.subgroupSize) &&
         plan.kept.count << (bits - 1) >= (spec.isScan ? 8 : 1) * threads)
       --bits;
@@ -120,7 +120,7 @@ void sweep::plan::planSimtGrid(const Spec &spec, Traffic traffic, Plan &plan) {
   if (plan.kernel == Kernel::Slabs)
     return planSlabs(tile, traffic, plan);
   // The elements after a row's last whole vector are not a step.
-  if (plan.kernel == Kernel::Rows)
+  if (plan.kernel == Kernel::Rows || plan.kernel == Kernel::StagedRows)
     plan.folded.count = plan.folded.steps = plan.folded.extents[0] / tile.lanes;
   bool alongRow = traffic.alongFolded || tile.compactTeams;
   alongRow ? placeRowTeam(spec, tile, plan)

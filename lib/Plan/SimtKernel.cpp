@@ -108,6 +108,11 @@ Kernel sweep::plan::chooseSimtKernel(const Spec &spec, const Problem &problem,
   Slabs slabs = findSlabs(spec, plan, traffic.alongFolded);
   if (slabs.denseRows && suitsSlabs(spec, traffic, slabs, hasVectors))
     return Kernel::Slabs;
+  // Tiles are then mostly full.
+  int64_t longTile = getTile(spec, Kernel::StagedRows).stageLength;
+  if (hasVectors && vectors == Kernel::Rows && slabs.denseRows &&
+      longTile > 0 && slabs.rows >= 3 * longTile)
+    return Kernel::StagedRows;
   if (hasVectors)
     return vectors;
   return slabs.denseRows && suitsStaging(spec, traffic, slabs)

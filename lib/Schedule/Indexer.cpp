@@ -56,7 +56,7 @@ Val Indexer::getStride(int64_t operand, Axis axis, int64_t dim) {
 int64_t Indexer::getRank(Axis axis) const {
   bool flat = axis == Axis::Folded && fold.capabilities.isSimt() &&
               llvm::is_contained({Kernel::Rows, Kernel::Columns, Kernel::Staged,
-                                  Kernel::Slabs},
+                                  Kernel::StagedRows, Kernel::Slabs},
                                  k.kind);
   return flat ? 1 : std::max<int64_t>(fold.getMaxRank(axis), 1);
 }

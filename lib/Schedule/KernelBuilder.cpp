@@ -47,6 +47,9 @@ KernelBuilder::KernelBuilder(Emitter &host, gpu::GPUModuleOp module,
   function->setAttr(gpu::GPUDialect::getKernelFuncAttrName(), getUnitAttr());
   function.setKnownBlockSize(ArrayRef<int32_t>{
       static_cast<int32_t>(fold.capabilities.groupSize), 1, 1});
+  if (fold.capabilities.isSimt())
+    function->setDiscardableAttr(kGroupsPerUnitAttr,
+                                 getI32IntegerAttr(tile.groupsPerUnit));
   SymbolTable(module).insert(function);
   setInsertionPointToStart(&function.front());
 }

@@ -36,7 +36,7 @@ public:
         tileSteps(team.size * unroll),
         slice(operands.atSlice(device.firstSlice, team.index,
                                k.i64(combine.lanes))) {
-    if (k.kind == plan::Kernel::Staged)
+    if (k.tile.stageLength > 0)
       stage.emplace(k, operands.memory);
   }
 
@@ -46,8 +46,8 @@ public:
 
 private:
   using TileStep = function_ref<Partial(const Tile &, Prefix)>;
-  /// Also takes the number of the team's runs that hold elements.
-  using OrderedStep = function_ref<Partial(const Tile &, Val, Prefix)>;
+  /// Takes the tile's first step.
+  using OrderedStep = function_ref<Partial(Val, Prefix)>;
 
   Tile getTile(Val first, bool ordered, bool guarded);
   Partial walkInOrder(const Prefix &start, bool stores, OrderedStep step);
@@ -56,7 +56,12 @@ private:
   Partial foldChunk();
   void storeChunk(const Partial &partial);
   Partial foldChunksBefore(Val end);
-  Partial scanTile(const Tile &tile, Val runs, Prefix prefix);
+  Tile getOrderedTile(Val first);
+  Val countRuns(Val first);
+  Partial walkStaged(Val first, const Partial &start, TileStep step);
+  Partial foldStaged(Val first);
+  Partials scanRun(Prefix &prefix, ArrayRef<Partial> items);
+  Partial scanTile(Val first, Prefix prefix);
   Partial walkTail(const Prefix &start, TileStep step);
 
   KernelBuilder &k;
@@ -99,20 +104,62 @@ Tile SimtKernel::getTile(Val first, bool ordered, bool guarded) {
   return tile;
 }
 
+Tile SimtKernel::getOrderedTile(Val first) {
+  Tile tile = getTile(first, /*ordered=*/true, /*guarded=*/true);
+  tile.isWhole = ownSteps - first >= tileSteps;
+  return tile;
+}
+
+/// How many of the team's runs hold elements.
+Val SimtKernel::countRuns(Val first) {
+  Val left = (ownSteps - first).max(0);
+  return rowVectors && !stage ? left : (left + (unroll - 1)) / unroll;
+}
+
+/// Takes a thread's consecutive steps of a staged tile. They stay in workgroup
+/// memory, and cost no registers while the team meets.
+Partial SimtKernel::walkStaged(Val first, const Partial &start, TileStep step) {
+  Val begin = first + team.member * unroll,
+      count = (ownSteps - begin).min(unroll);
+  auto take = [&](Val number, const Partial &earlier) {
+    Cursor at = operands.atStep(slice, device.firstStep, begin, k.i64(lanes));
+    return step(operands.getRowTile(at, number * lanes, 1, lanes),
+                {{}, earlier});
+  };
+  auto takeAll = [&] {
+    Partial seed = take(k.i32(0), start);
+    auto body = [&](Val number, ValueRange fields) {
+      return take(number, {fields, {}}).fields;
+    };
+    auto takeRest = [&](Val end) {
+      return k.loop(k.i32(1), end, 1, seed.fields, body);
+    };
+    // A loop of constant length can be unrolled.
+    return k.ifElse(
+        count.equals(unroll), [&] { return takeRest(k.i32(unroll)); },
+        [&] { return takeRest(count); });
+  };
+  return {k.ifElse(count > 0, takeAll, [&] { return combine.getFields({}); }),
+          {}};
+}
+
+Partial SimtKernel::foldStaged(Val first) {
+  return walkStaged(first, {}, [&](const Tile &tile, const Prefix &prefix) {
+    return combine(prefix.local, foldRuns(operands.load(tile)).front());
+  });
+}
+
 /// Steps involve other threads, so teams without a slice must take them too.
 Partial SimtKernel::walkInOrder(const Prefix &start, bool stores,
                                 OrderedStep step) {
   auto body = [&](Val first, const Prefix &prefix) {
     if (stage) {
       Cursor block = operands.atSlice(device.firstSlice, k.i32(0), k.i64(1));
-      stage->fill(operands.atStep(block, device.firstStep, first, k.i64(1)),
-                  device.numSlices, tileSteps.min(device.numSteps - first));
+      stage->fill(operands.atStep(block, device.firstStep, first, k.i64(lanes)),
+                  device.numSlices,
+                  tileSteps.min(device.numSteps - first) * lanes);
     }
-    Tile tile = getTile(first, /*ordered=*/true, /*guarded=*/true);
-    Val left = (ownSteps - first).max(0);
-    tile.isWhole = left >= tileSteps;
-    Partial local =
-        step(tile, rowVectors ? left : (left + (unroll - 1)) / unroll, prefix);
+    Partial local = step(first, prefix);
     if (stage)
       stage->release(stores);
     return local;
@@ -139,7 +186,7 @@ Partial SimtKernel::foldOwnShare() {
 
 /// The elements after a row's last whole vector, for one thread.
 Partial SimtKernel::walkTail(const Prefix &start, TileStep step) {
-  if (k.kind != plan::Kernel::Rows)
+  if (k.kind != plan::Kernel::Rows && k.kind != plan::Kernel::StagedRows)
     return start.local;
   Val extent = k.extent(Axis::Folded, 0);
   return combine.repeat(
@@ -161,12 +208,12 @@ Partials SimtKernel::foldRuns(ArrayRef<Partial> items) {
 Partial SimtKernel::foldChunk() {
   if (k.fold.spec.commutative && !stage)
     return team.fold(foldOwnShare(), ownSteps);
-  return walkInOrder({}, /*stores=*/false,
-                     [&](const Tile &tile, Val runs, const Prefix &prefix) {
-                       return combine(
-                           prefix.local,
-                           team.fold(foldRuns(operands.load(tile)), runs));
-                     });
+  return walkInOrder(
+      {}, /*stores=*/false, [&](Val first, const Prefix &prefix) {
+        Partials runs = stage ? Partials{foldStaged(first)}
+                              : foldRuns(operands.load(getOrderedTile(first)));
+        return combine(prefix.local, team.fold(runs, countRuns(first)));
+      });
 }
 
 void SimtKernel::storeChunk(const Partial &partial) {
@@ -204,9 +251,21 @@ void SimtKernel::emitReduce() {
   });
 }
 
-Partial SimtKernel::scanTile(const Tile &tile, Val runs, Prefix prefix) {
-  Partials items = operands.load(tile);
-  Team::Scan scanned = team.scan(foldRuns(items), runs);
+Partials SimtKernel::scanRun(Prefix &prefix, ArrayRef<Partial> items) {
+  if (!rowVectors)
+    return combine.scan(prefix, items);
+  SmallVector<Values> scalars;
+  for (const Partial &output :
+       combine.scan(prefix, splitLanes(k, items.front(), lanes)))
+    scalars.push_back(combine.getFields(output));
+  return {{joinLanes(k, scalars), {}}};
+}
+
+Partial SimtKernel::scanTile(Val first, Prefix prefix) {
+  Tile tile = stage ? Tile{{}, lanes} : getOrderedTile(first);
+  Partials items = stage ? Partials() : operands.load(tile);
+  Partials runs = stage ? Partials{foldStaged(first)} : foldRuns(items);
+  Team::Scan scanned = team.scan(runs, countRuns(first));
   if (k.fold.spec.looksBack)
     prefix.local = combine.branch(
         device.isSplit(),
@@ -215,22 +274,24 @@ Partial SimtKernel::scanTile(const Tile &tile, Val runs, Prefix prefix) {
                          lookBack(k, combine, team, device, scanned.total));
         },
         [&] { return prefix.local; });
+  Partial carry = combine.getTotal(prefix);
+  if (stage) {
+    walkStaged(first, combine(carry, scanned.before.front()),
+               [&](const Tile &own, Prefix at) {
+                 operands.store(own, scanRun(at, operands.load(own)));
+                 return at.local;
+               });
+    return combine(prefix.local, scanned.total);
+  }
+
   // Elements past the end only reach outputs that are not stored.
   if (!mayTrap(k.fold.op.getCombine()))
     for (Partial &item : items)
       item.flag = {};
-  Partial carry = combine.getTotal(prefix);
-  auto scanRun = [&](size_t run, ArrayRef<Partial> elements) {
-    Prefix start = {{}, combine(carry, scanned.before[run])};
-    return combine.scan(start, elements);
-  };
-
-  Partials outputs = rowVectors ? Partials() : scanRun(0, items);
-  for (size_t run = outputs.size(); run < items.size(); ++run) {
-    SmallVector<Values> scalars;
-    for (const Partial &output : scanRun(run, splitLanes(k, items[run], lanes)))
-      scalars.push_back(combine.getFields(output));
-    outputs.push_back({joinLanes(k, scalars), {}});
+  Partials outputs;
+  for (auto [run, before] : llvm::enumerate(scanned.before)) {
+    Prefix start = {{}, combine(carry, before)};
+    outputs.append(scanRun(start, rowVectors ? ArrayRef(items[run]) : items));
   }
   operands.store(tile, outputs);
   return combine(prefix.local, scanned.total);
@@ -242,10 +303,10 @@ void SimtKernel::emitScan() {
       device.isSplit() & !k.fold.spec.looksBack,
       [&] { return foldChunksBefore(device.chunk); }, [] { return Partial(); });
   Prefix prefix = combine.startScan(combine(init, earlier));
-  prefix.local = walkInOrder(prefix, /*stores=*/true,
-                             [&](const Tile &tile, Val runs, const Prefix &at) {
-                               return scanTile(tile, runs, at);
-                             });
+  prefix.local =
+      walkInOrder(prefix, /*stores=*/true, [&](Val first, const Prefix &at) {
+        return scanTile(first, at);
+      });
 
   k.ifThen(leads & device.chunk.equals(device.chunks - 1), [&] {
     walkTail(prefix, [&](const Tile &tile, Prefix at) {

@@ -20,10 +20,14 @@ class Stage {
 public:
   Stage(KernelBuilder &k, OperandMemory &memory);
 
-  /// Loads `steps` steps of `slices` slices from `first` on, and redirects the
-  /// operands.
-  void fill(const Cursor &first, Val slices, Val steps);
+  /// The workgroup memory that a kernel with this tile needs for its buffers.
+  static int64_t getBytes(const Fold &fold, const plan::Tile &tile);
+
+  /// Loads `rows` elements of each of `slices` slices from `first` on, and
+  /// redirects the operands.
+  void fill(const Cursor &first, Val slices, Val rows);
   /// Lets the next piece in, after writing this one's outputs if it has any.
+  /// Ends the redirection.
   void release(bool hasOutputs);
 
 private:
@@ -35,7 +39,10 @@ private:
     Val begin, end;
   };
 
-  void copy(plan::Role role);
+  struct Split;
+  Split split(const Piece &piece);
+  void copyIn();
+  void copyOut();
 
   KernelBuilder &k;
   OperandMemory &memory;

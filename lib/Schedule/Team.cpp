@@ -19,7 +19,9 @@ Team::Team(KernelBuilder &k, const Combiner &combine) : k(k), combine(combine) {
   const Capabilities &machine = k.fold.capabilities;
   bool contiguous = k.tile.compactTeams;
   lowBit = contiguous ? k.i32(0) : k.plan(&Plan::teamLow).toI32();
-  Val highBit = k.plan(&Plan::teamHigh).toI32();
+  Val highBit = k.kind == plan::Kernel::StagedRows
+                    ? k.i32(llvm::Log2_64(machine.groupSize))
+                    : k.plan(&Plan::teamHigh).toI32();
   laneBits =
       highBit.min(llvm::Log2_64(machine.subgroupSize)).max(lowBit) - lowBit;
 

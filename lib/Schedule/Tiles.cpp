@@ -6,6 +6,7 @@
 
 #include "Fold.h"
 #include "Operator.h"
+#include "Stage.h"
 #include "sweep/Dialect/ElementTypes.h"
 #include "sweep/Support/PartialLayout.h"
 
@@ -13,7 +14,6 @@ using namespace mlir;
 using namespace sweep;
 using plan::Kernel;
 using plan::Role;
-using plan::Tile;
 
 static int64_t getPartialBytes(const Fold &fold, int64_t lanes) {
   return PartialLayout(getLaneTypes(fold.fields, lanes)).size;
@@ -57,98 +57,123 @@ static int64_t chooseLanes(const Fold &fold, Kernel kernel) {
   return lanes;
 }
 
+/// The bytes of a vector of each input, and of a vector of partials.
+static std::pair<int64_t, int64_t> getStepBytes(const Fold &fold,
+                                                int64_t lanes) {
+  int64_t inputBytes = 0, fieldBytes = 0;
+  for (const Fold::Operand &operand : fold.operands)
+    if (operand.role == Role::Input && fold.mayAdvance(operand, Axis::Folded))
+      inputBytes += lanes * getStorageBytes(operand.type);
+  for (Type field : fold.fields)
+    fieldBytes += lanes * getStorageBytes(field);
+  return {inputBytes, fieldBytes};
+}
+
+/// A scan holds its tile as partials; a reduction folds them as they arrive.
+static int64_t getHeldBytes(const Fold &fold, int64_t lanes) {
+  auto [inputBytes, fieldBytes] = getStepBytes(fold, lanes);
+  // A GPU's register holds one lane, however narrow.
+  if (fold.capabilities.isSimt())
+    fieldBytes = std::max<int64_t>(fieldBytes, 4 * lanes * fold.fields.size());
+  return std::max(inputBytes, fold.op.isScan() ? fieldBytes : 1);
+}
+
 static int64_t chooseUnroll(const Fold &fold, Kernel kernel, int64_t lanes) {
   if (fold.getMaxRank(Axis::Folded) == 0)
     return 1;
-  int64_t stepBytes = 0, fieldBytes = 0;
-  for (const Fold::Operand &operand : fold.operands)
-    if (operand.role == Role::Input && fold.mayAdvance(operand, Axis::Folded))
-      stepBytes += lanes * getStorageBytes(operand.type);
-  for (Type field : fold.fields)
-    fieldBytes += lanes * getStorageBytes(field);
-
-  // A scan holds its tile as partials; a reduction folds them as they arrive.
-  int64_t heldBytes = std::max(stepBytes, fold.op.isScan() ? fieldBytes : 1);
   const Capabilities &machine = fold.capabilities;
+  bool isScan = fold.op.isScan(), columns = sweepsColumns(kernel);
   int64_t unroll =
-      fold.op.isScan() ? machine.tuning.scanLoads : machine.tuning.reduceLoads;
-  int64_t registers = std::max<int64_t>(
-      machine.isSimt() || (!fold.op.isScan() && !sweepsColumns(kernel)) ? 8
-                                                                        : 16,
-      unroll);
+      isScan ? machine.tuning.scanLoads : machine.tuning.reduceLoads;
+  int64_t vectors = std::max<int64_t>(
+      !machine.isSimt() && (isScan || columns) ? 16 : 8, unroll);
   if (lanes == 1)
     unroll = machine.isSimt() ? machine.tuning.scalarLoads : 8;
-  else if (!machine.isSimt() && kernel == Kernel::Columns && !fold.op.isScan())
+  else if (!machine.isSimt() && kernel == Kernel::Columns && !isScan)
     unroll *= 2;
-  if (kernel == Kernel::Staged && stepBytes < 4)
-    unroll *= 2;
-  while (unroll > 2 && unroll * heldBytes > registers * machine.vectorBytes)
+  // Each vector along a row is scanned across the team by itself.
+  else if (machine.isSimt() && !columns && isScan)
+    unroll = std::max<int64_t>(2, unroll / 2);
+  while (unroll > 2 &&
+         unroll * getHeldBytes(fold, lanes) > vectors * machine.vectorBytes)
     unroll /= 2;
   return unroll;
 }
 
-static Tile describeTile(const Fold &fold, Kernel kernel, int64_t lanes) {
+/// Allows for the tile, a few partials, and the addresses and counters.
+static int64_t chooseGroupsPerUnit(const Fold &fold, int64_t tileBytes,
+                                   int64_t partialLanes) {
+  constexpr int64_t kUnitRegisters = 64 << 10, kOtherRegisters = 32;
+  int64_t partials =
+      (fold.op.isScan() ? 4 : 3) * getStepBytes(fold, partialLanes).second;
+  int64_t dims = fold.getMaxRank(Axis::Folded) - 1;
+  int64_t registers = (tileBytes + partials) / 4 + kOtherRegisters +
+                      4 * dims * fold.operands.size();
+  return std::clamp<int64_t>(
+      kUnitRegisters / (registers * fold.capabilities.groupSize), 1,
+      std::max<int64_t>(fold.capabilities.tuning.minGroupsPerUnit, 1));
+}
+
+static plan::Tile describeTile(const Fold &fold, Kernel kernel, int64_t lanes) {
   int64_t partialLanes = sweepsColumns(kernel) ? lanes : 1;
   int64_t bytes = getPartialBytes(fold, partialLanes), words = 0;
   for (Type field : fold.fields)
     words += llvm::divideCeilSigned(partialLanes * getStorageBytes(field), 4);
+  int64_t unroll = chooseUnroll(fold, kernel, lanes);
+  // A lone element also takes an address.
+  int64_t tileBytes =
+      unroll * (getHeldBytes(fold, lanes) + (lanes == 1 ? 4 : 0));
+  // A scan's addresses and guards last until its stores.
+  if (fold.op.isScan())
+    tileBytes += 96;
   return {.lanes = lanes,
-          .unroll = chooseUnroll(fold, kernel, lanes),
+          .unroll = unroll,
           .partialBytes = bytes,
           .stripVectors = fold.capabilities.workgroupBytes / (2 * bytes),
           .compactTeams = !sweepsColumns(kernel) &&
                           (lanes > 1 || !fitsEveryThread(fold, 1)),
           .descriptorWords = words,
-          .stageLength = 0};
+          .stageLength = 0,
+          .groupsPerUnit = chooseGroupsPerUnit(fold, tileBytes, partialLanes)};
 }
 
-/// The bytes that one point takes in all the operands that `includes` picks.
-template <typename Predicate>
-static int64_t sumBytes(const plan::Spec &spec, Predicate includes) {
-  int64_t bytes = 0;
-  for (auto operand : ArrayRef(spec.operands, spec.numOperands))
-    bytes += includes(operand) ? operand.elementBytes : 0;
-  return bytes;
-}
-
-static void addStagedKernels(Fold &fold) {
+/// A thread's share of an input is as many bytes as it would load, if they fit.
+static void addStagedKernel(Fold &fold, Kernel kernel, int64_t lanes) {
   const Capabilities &machine = fold.capabilities;
-  int64_t pointBytes =
-      sumBytes(fold.spec, [](auto operand) { return operand.isStaged; });
-  if (pointBytes == 0 || fold.getMaxRank(Axis::Folded) == 0)
+  int64_t inputBytes = 0;
+  for (auto operand : ArrayRef(fold.spec.operands, fold.spec.numOperands))
+    if (operand.isStaged && operand.role == Role::Input)
+      inputBytes = std::max(inputBytes, lanes * operand.elementBytes);
+  if (inputBytes == 0)
     return;
-  Tile tile = describeTile(fold, Kernel::Staged, 1);
+
+  plan::Tile tile = describeTile(fold, kernel, lanes);
   int64_t exchange = tile.partialBytes * machine.groupSize /
                      (tile.compactTeams ? machine.subgroupSize : 1);
-  // Each operand's buffer has a vector to spare, for its misalignment.
-  int64_t room =
-      machine.workgroupBytes - exchange - 32 * (fold.spec.numOperands + 1);
-  int64_t most = room / (pointBytes * machine.groupSize);
-  // Threads that are an odd number of elements apart use different banks.
-  tile.unroll = (std::min(tile.unroll, most) - 1) | 1;
-  if (tile.unroll < 3)
-    return;
-  tile.stageLength = tile.unroll * machine.groupSize;
-  fold.getTile(Kernel::Staged) = tile;
-
-  // With no tile in registers, only workgroup memory limits a thread's share.
-  if (fold.getMaxRank(Axis::Kept) == 0)
-    return;
-  int64_t inputBytes = sumBytes(fold.spec, [](auto operand) {
-    return operand.isStaged && operand.role == Role::Input;
-  });
-  int64_t share = machine.tuning.reduceLoads * machine.vectorBytes /
-                  std::max<int64_t>(inputBytes, 1);
-  tile.stageLength = std::clamp(share, int64_t{1}, most) * machine.groupSize;
-  tile.unroll = 1;
-  fold.getTile(Kernel::Slabs) = tile;
+  int64_t room = machine.workgroupBytes - exchange - 64;
+  // Unaligned outputs need buffers of their own, which leaves less for inputs.
+  int64_t loads =
+      lanes > 1 ? machine.tuning.scanLoads : machine.tuning.reduceLoads;
+  int64_t share =
+      std::max<int64_t>(3, loads * machine.vectorBytes / inputBytes);
+  tile.groupsPerUnit = chooseGroupsPerUnit(
+      fold, lanes > 1 ? getHeldBytes(fold, lanes) * 2 : 0, 1);
+  // Threads that are an odd number of steps apart use different banks.
+  for (tile.unroll = (share - 1) | 1; tile.unroll >= 3; tile.unroll -= 2) {
+    tile.stageLength = tile.unroll * lanes * machine.groupSize;
+    if (Stage::getBytes(fold, tile) <= room) {
+      fold.getTile(kernel) = tile;
+      return;
+    }
+  }
 }
 
 /// The elements of each output that a CPU collects before it writes them out.
 static int64_t chooseStageLength(const Fold &fold, int64_t lanes) {
   constexpr int64_t kStageBytes = 4 << 10;
-  int64_t bytes = sumBytes(
-      fold.spec, [](auto operand) { return operand.role == Role::Output; });
+  int64_t bytes = 0;
+  for (auto operand : ArrayRef(fold.spec.operands, fold.spec.numOperands))
+    bytes += operand.role == Role::Output ? operand.elementBytes : 0;
   return lanes * std::max<int64_t>(
                      1, kStageBytes / (lanes * std::max<int64_t>(bytes, 1)));
 }
@@ -158,9 +183,11 @@ void sweep::chooseTiles(Fold &fold) {
   int64_t kept = fold.getMaxRank(Axis::Kept),
           folded = fold.getMaxRank(Axis::Folded);
   fold.getTile(Kernel::Strided) = describeTile(fold, Kernel::Strided, 1);
-  if (simt)
-    addStagedKernels(fold);
-  else if (kept > 0)
+  if (simt && folded > 0)
+    addStagedKernel(fold, Kernel::Staged, 1);
+  if (simt && folded > 0 && kept > 0)
+    addStagedKernel(fold, Kernel::Slabs, 1);
+  if (!simt && kept > 0)
     fold.getTile(Kernel::StridedColumns) =
         describeTile(fold, Kernel::StridedColumns, 1);
   if (!isVectorizable(fold.op))
@@ -175,8 +202,11 @@ void sweep::chooseTiles(Fold &fold) {
     int64_t lanes = chooseLanes(fold, kernel);
     if (!needed || lanes < 2)
       continue;
-    Tile &tile = fold.getTile(kernel) = describeTile(fold, kernel, lanes);
+    plan::Tile &tile = fold.getTile(kernel) = describeTile(fold, kernel, lanes);
     if (!simt)
       tile.stageLength = chooseStageLength(fold, lanes);
+    else if (kernel == Kernel::Rows &&
+             (fold.op.isScan() || !fold.spec.commutative))
+      addStagedKernel(fold, Kernel::StagedRows, lanes);
   }
 }

@@ -31,6 +31,8 @@ static LLVM::LLVMFuncOp convertKernel(gpu::GPUFuncOp kernel) {
   auto function = LLVM::LLVMFuncOp::create(rewriter, kernel.getLoc(),
                                            kernel.getName(), type);
   function.getBody().takeBody(kernel.getBody());
+  if (Attribute groups = kernel->getDiscardableAttr(kGroupsPerUnitAttr))
+    function->setDiscardableAttr(kGroupsPerUnitAttr, groups);
   kernel.erase();
   function.walk([&](gpu::ReturnOp exit) {
     rewriter.setInsertionPoint(exit);
@@ -41,8 +43,11 @@ static LLVM::LLVMFuncOp convertKernel(gpu::GPUFuncOp kernel) {
 
 std::unique_ptr<llvm::Module>
 Backend::translate(gpu::GPUModuleOp kernels, llvm::LLVMContext &context) const {
-  for (auto kernel : llvm::to_vector(kernels.getOps<gpu::GPUFuncOp>()))
-    declareKernel(convertKernel(kernel));
+  for (auto kernel : llvm::to_vector(kernels.getOps<gpu::GPUFuncOp>())) {
+    LLVM::LLVMFuncOp function = convertKernel(kernel);
+    declareKernel(function);
+    function->removeDiscardableAttr(kGroupsPerUnitAttr);
+  }
   if (failed(expandForLLVM(kernels, usesLibm())))
     return nullptr;
   std::unique_ptr<llvm::Module> module = convertToLLVM(

@@ -49,6 +49,8 @@ enum class Kernel : int64_t {
   /// Each tile is one piece of memory, with any alignment, that passes through
   /// workgroup memory. SIMT only.
   Staged,
+  /// As Staged, by aligned vectors, for long rows that must keep their order.
+  StagedRows,
   /// As Staged, with slices so short that one thread takes several.
   Slabs,
   /// Takes any strides, an element at a time.
@@ -81,6 +83,9 @@ struct Tile {
   int64_t descriptorWords;
   /// The most elements of an operand that are staged at once.
   int64_t stageLength;
+  /// SIMT: the workgroups that should fit on a multiprocessor, which bounds
+  /// their registers.
+  int64_t groupsPerUnit;
 };
 
 /// What is chosen by timing a chip. docs/tuning.md explains each.

@@ -18,6 +18,9 @@
 
 namespace sweep {
 
+/// On a SIMT kernel: how many of its workgroups should fit on a multiprocessor.
+constexpr llvm::StringLiteral kGroupsPerUnitAttr = "sweep.groups_per_unit";
+
 /// All that a schedule knows of the machine.
 struct Capabilities {
   /// Threads in a workgroup. One selects the CPU schedules, which may also wait

@@ -41,9 +41,8 @@ private:
                     b.getDenseI32ArrayAttr(target.capabilities.groupSize));
     // Left to itself, ptxas aims at 32 registers, and so spills, or issues a
     // tile's loads one after another.
-    kernel->setAttr(
-        NVVM::NVVMDialect::getMinctasmAttrName(),
-        b.getI32IntegerAttr(target.capabilities.tuning.minGroupsPerUnit));
+    kernel->setAttr(NVVM::NVVMDialect::getMinctasmAttrName(),
+                    kernel->getDiscardableAttr(kGroupsPerUnitAttr));
     // Polls would crowd out the loads of the workgroups that they wait for.
     pauseBetweenPolls(kernel, [](Emitter &e) {
       e.emit<NVVM::NanosleepOp>(e.i32(kPollNanoseconds));
