@@ -15,8 +15,10 @@ from .runner import BATCH_SECONDS, Runner
 
 # What takes this many times as long as the best peer is called only once.
 HOPELESS = 2
-# A variant that was this far behind a correct one in the heat is not called at all.
+# A variant that was this far behind a correct one in the heat is not called at all,
+# unless it was so quick there that a call costs little.
 OUTRUN = 1.2
+QUICK_HEAT_SECONDS = 0.004
 
 
 @dataclass
@@ -42,7 +44,7 @@ class Contest:
             return
         limit = inf
         for name in sorted(variants, key=lambda name: heat.get(name, inf)):
-            if heat.get(name, 0) <= limit:
+            if heat.get(name, 0) <= max(limit, QUICK_HEAT_SECONDS):
                 self._attempts.append(self._try(title, peer, name, variants[name]))
             if title in self._leaders:
                 limit = min(limit, OUTRUN * heat.get(name, inf))

@@ -52,7 +52,7 @@ def run_heats(peers: Mapping[str, Peer], row: Row, device: Device) -> dict[str, 
     """Gives none for a row that is small already, or for a GPU."""
     if not device.is_cpu or row.input_bytes <= HEAT_BYTES:
         return {}
-    get_problem = cache(lambda: Problem.generate(row.halve(HEAT_BYTES), rotates=False))
+    get_problem = cache(lambda: Problem.generate(row.halve(HEAT_BYTES), rotates=True))
     heats = {}
     for title, peer in peers.items():
         record = _find_record(title, peer, row, device)
