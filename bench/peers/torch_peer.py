@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import torch
+import torch._dynamo
 
 from .cache import CACHE
 from .eager import EagerPeer
@@ -14,6 +15,7 @@ from .formulas.ops import SHORT, Arrays, Combine, Formula, Ops, Step
 from .peer import Call, Prepare, Setting
 from .problem import DTYPES, Array, Problem, take_views
 
+LONGEST_UNROLLED_SCAN = 256
 FLOATS = {
     "bf16": torch.bfloat16,
     "f16": torch.float16,
@@ -66,6 +68,10 @@ class TorchOps(Ops):
 
 
 class CompiledOps(TorchOps):
+    def __init__(self, device: Any) -> None:
+        super().__init__(device)
+        self._scan_eagerly = torch.compiler.disable(TorchOps(device).scan_in_pairs)
+
     def allocate_like(self, x: Array) -> Array:
         return None
 
@@ -75,8 +81,11 @@ class CompiledOps(TorchOps):
     def scan_in_pairs(
         self, combine: Combine, arrays: Arrays, outputs: Arrays
     ) -> Arrays:
-        # Only Triton has a scan with a custom operator.
+        # Only Triton has a scan with a custom operator. The CPU's is unrolled, and a
+        # long one takes a minute to compile.
         mode = "pointwise" if self._device.type == "cuda" else "generic"
+        if mode == "generic" and arrays[0].shape[1] > LONGEST_UNROLLED_SCAN:
+            return tuple(self._scan_eagerly(combine, arrays, outputs))
         return tuple(
             torch._higher_order_ops.associative_scan(
                 lambda left, right: tuple(combine(left, right)),
@@ -129,8 +138,10 @@ class Compiled(Eager):
     compiles_on_first_call = True
 
     def __init__(self, setting: Setting) -> None:
-        os.environ.setdefault("TORCHINDUCTOR_CACHE_DIR", str(CACHE / "inductor"))
+        os.environ["TORCHINDUCTOR_CACHE_DIR"] = str(CACHE / "inductor")
         super().__init__(setting)
+        # Past its limit, a formula would silently run eagerly.
+        torch._dynamo.config.recompile_limit = 64
         self.ops = CompiledOps(self.device)
 
     def list_variants(self, problem: Problem) -> Iterator[tuple[str, Prepare]]:
@@ -146,7 +157,6 @@ class Compiled(Eager):
         def prepare(formula: Formula) -> Call:
             compiled = torch.compile(
                 lambda *inputs: formula(inputs, outputs),
-                fullgraph=True,
                 dynamic=False,
                 options={"coordinate_descent_tuning": self.device.type == "cuda"},
             )
