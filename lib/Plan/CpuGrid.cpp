@@ -13,8 +13,9 @@ using namespace sweep::plan;
 /// Enough workgroups to balance the load on any number of cores.
 constexpr int64_t kTargetGroups = 256;
 /// With this many slices, a scan has parallelism enough without a chain.
-constexpr int64_t kUnchainedSlices = 16;
-/// Narrow strips take several rows per run, up to this many bytes.
+constexpr int64_t kUnchainedSlices = 8;
+/// Strips of so few vectors take several tiles per run, up to this many bytes.
+constexpr int64_t kNarrowSlots = 2;
 constexpr int64_t kRunBytes = 8 << 10;
 /// A chunk of columns stores one partial per column, so it must be deep.
 constexpr int64_t kMinChunkRows = 256;
@@ -74,8 +75,9 @@ static int64_t chooseRunLength(const Spec &spec, const Tile &tile,
                                Traffic traffic, Footprint vector,
                                int64_t rowLength, const Plan &plan) {
   int64_t tileRows = tile.unroll * vector.depth, tiles = kBlockSteps;
-  bool oneVector = plan.stripLength == vector.width;
-  if (!oneVector && !traffic.alongFolded)
+  if (!traffic.alongFolded && plan.stripLength > kNarrowSlots * vector.width)
+    tiles = 1;
+  else if (!traffic.alongFolded && plan.stripLength > vector.width)
     tiles = std::clamp<int64_t>(
         kRunBytes / (tileRows * rowLength * traffic.elementBytes), 1, tiles);
   if (!spec.isScan || tile.lanes == 1)
@@ -100,14 +102,12 @@ static void aimPrefetch(const Spec &spec, const Tile &tile, Traffic traffic,
   int64_t rowBytes = rowLength * traffic.elementBytes;
   int64_t rows = std::max(std::min(tile.unroll, plan.runLength),
                           spec.tuning.prefetchBytes / rowBytes);
-  bool isDeep = plan.folded.extents[0] >= 4 * rows;
+  // A strip that is soon over is followed by the one beside it.
+  bool isDeep = plan.folded.extents[0] * rowBytes >= 32 * kRunBytes;
   bool isDense = std::abs(pitch) == rowLength;
   plan.prefetchRows = isDeep || (isDense && pitch > 0) ? rows : 0;
-  plan.prefetchBytes = plan.prefetchRows ? 0 : spec.tuning.prefetchBytes;
-  // The CPU follows several long rows at once better by itself.
-  if (rowBytes >= kRunBytes / 4 &&
-      std::min(plan.runLength, plan.folded.extents[0]) >= 4)
-    plan.prefetchRows = plan.prefetchBytes = 0;
+  plan.prefetchBytes =
+      plan.prefetchRows ? 0 : std::max(rowBytes, spec.tuning.prefetchBytes);
 }
 
 static void chooseChunks(const Spec &spec, int64_t runBytes, int64_t groupBytes,
@@ -145,9 +145,8 @@ void sweep::plan::planCpuGrid(const Spec &spec, Traffic traffic, Plan &plan) {
   aimPrefetch(spec, tile, traffic, rowLength, plan);
 
   setStep(plan.kept, plan.stripLength);
-  // A row's last run takes in a remainder that is shorter than a vector.
-  bool isRow = traffic.alongFolded && plan.kernel != Kernel::Packed;
-  setStep(plan.folded, plan.runLength, isRow ? tile.lanes - 1 : 0);
+  // A slice's last run takes in a remainder that is shorter than a vector.
+  setStep(plan.folded, plan.runLength, vector.depth - 1);
   // An empty fold still has one run, of no elements, to finish its outputs.
   plan.folded.count = std::max<int64_t>(plan.folded.count, 1);
 

@@ -15,6 +15,7 @@
 #include "Kernels.h"
 #include "OutputStreams.h"
 #include "RowWalker.h"
+#include "sweep/Dialect/ElementTypes.h"
 
 using namespace mlir;
 using namespace sweep;
@@ -28,6 +29,7 @@ public:
         hasRows(operands.laneAxis == Axis::Folded),
         combine(k, hasRows ? 1 : k.tile.lanes),
         slotWidth(pack ? pack->size.slabs : k.i32(combine.lanes)),
+        slotHeight(pack ? pack->size.rows : k.i32(1)),
         columns(pack ? pack->size.columns : k.i32(1)),
         stripLength(k.plan(&Plan::stripLength)),
         device(k, combine, stripLength.toI32() / slotWidth),
@@ -39,17 +41,31 @@ public:
 private:
   using Finish = function_ref<void(Val slot, const Partial &)>;
 
+  /// What holds for every slot during a run.
+  struct Sweep {
+    bool scanning;
+    Val hasTotal, hasRecent;
+  };
+
+  /// A fold of packed vectors that commutes leaves their rows apart until its
+  /// end.
+  bool keepsRowsApart(bool scanning) const {
+    return pack && !scanning && k.fold.spec.commutative;
+  }
   void forEachSlot(function_ref<void(Val)> body) {
     k.forEach(k.i32(0), slots, body);
   }
   Tile getSlot(const Cursor &row, Val slot);
-  Tile getTile(const Tile &top, Val row, int64_t count, Val spacing);
-  Partial walkColumns(const Tile &top, Val rows, Prefix prefix);
-  Partial walkPacks(const Tile &top, Val rows, Prefix prefix);
+  Tile getTile(const Tile &top, Val row, int64_t count);
+  Partial walkVectors(const Tile &top, Val rows, Prefix prefix);
   Partial walkRun(const Tile &top, Val rows, const Prefix &prefix);
+  Partial takeTile(const Tile &tile, Prefix prefix);
   Val storesInOrder(Val rows);
-  void extendByRow(const Cursor &row, Val count, bool scanning);
-  void sweepChunk(bool scanning, Finish finish);
+  Partial loadIf(Val condition, PartialArray array, Val slot);
+  void extend(Val slot, Sweep sweep,
+              function_ref<Partial(const Prefix &)> step);
+  void sweepRun(const Cursor &row, Val rows, Sweep sweep);
+  void sweepChunk(bool scanning, Val hasStart, Finish finish);
   void storeReduced(const Tile &slot, const Partial &total);
   void reduceStrip();
   void scanStrip();
@@ -61,8 +77,8 @@ private:
   OutputStreams streams;
   const bool hasRows;
   Combiner combine;
-  /// The steps of the kept axis in a slot, and the slices in each of those.
-  Val slotWidth, columns;
+  /// A slot's kept and folded elements, and the slices in each kept one.
+  Val slotWidth, slotHeight, columns;
   Val stripLength;
   Device device;
   /// The fold of the latest runs, up to kBlockSteps, and of all before those.
@@ -80,157 +96,165 @@ Tile CpuStrips::getSlot(const Cursor &row, Val slot) {
           width - first};
 }
 
-Tile CpuStrips::getTile(const Tile &top, Val row, int64_t count, Val spacing) {
+Tile CpuStrips::getTile(const Tile &top, Val row, int64_t count) {
   Cursor first = operands.advance(top.cursors.front(), Axis::Folded, row);
-  Tile tile = operands.getTile(first, count, spacing.toI64(), top.lanes);
+  Tile tile = operands.getTile(first, count, slotHeight.toI64(), top.lanes);
   tile.laneCount = top.laneCount;
   return tile;
 }
 
 // One slot's run. Each scans if `prefix` has a base, and gives the new `local`.
 
-Partial CpuStrips::walkColumns(const Tile &top, Val rows, Prefix prefix) {
+Partial CpuStrips::takeTile(const Tile &tile, Prefix prefix) {
+  Partials items = operands.load(tile);
+  Val rows = !pack                    ? Val()
+             : tile.packRows.isNull() ? pack->size.rows
+                                      : tile.packRows;
+  if (prefix.base) {
+    operands.store(tile, pack ? pack->scan(prefix, items, rows)
+                              : combine.scan(prefix, items));
+    return prefix.local;
+  }
+  if (pack && !keepsRowsApart(/*scanning=*/false))
+    return combine(prefix.local, pack->fold(items, rows));
+  Partial merged = combine(prefix.local, combine.fold(items));
+  if (tile.packRows.isNull())
+    return merged;
+  // A run starts with a whole vector, which has set the other rows.
+  return {k.selectEach(pack->getRowMask(rows), merged.fields,
+                       combine.getFields(prefix.local)),
+          {}};
+}
+
+Partial CpuStrips::walkVectors(const Tile &top, Val rows, Prefix prefix) {
   Val begin = k.i32(0);
   for (int64_t count : llvm::SmallSetVector<int64_t, 2>(
            llvm::from_range, ArrayRef<int64_t>{k.tile.unroll, 1})) {
-    Val end = rows & -count;
-    auto step = [&](Val row, Prefix current) {
-      Tile tile = getTile(top, row, count, k.i32(1));
-      Partials items = operands.load(tile);
-      if (!current.base)
-        return combine(current.local, combine.fold(items));
-      operands.store(tile, combine.scan(current, items));
-      return current.local;
-    };
-    prefix.local = combine.repeat(begin, end, count, prefix, step);
+    Val stride = slotHeight * count, end = rows - rows % stride;
+    prefix.local = combine.repeat(
+        begin, end, stride, prefix, [&](Val row, const Prefix &current) {
+          return takeTile(getTile(top, row, count), current);
+        });
     begin = end;
   }
-  return prefix.local;
-}
-
-Partial CpuStrips::walkPacks(const Tile &top, Val rows, Prefix prefix) {
-  Val height = pack->size.rows, tileRows = height * k.tile.unroll;
-  auto step = [&](const Tile &tile, Val own, Prefix current) {
-    Partials items = operands.load(tile);
-    if (!current.base)
-      return combine(current.local, pack->fold(items, own));
-    operands.store(tile, pack->scan(current, items, own));
-    return current.local;
+  if (!pack)
+    return prefix.local;
+  auto takeRest = [&] {
+    Tile rest = getTile(top, begin, 1);
+    rest.packRows = rows - begin;
+    return takeTile(rest, prefix);
   };
-
-  Val whole = rows - rows % tileRows;
-  auto walkTiles = [&](const Prefix &start, bool keepsLanes) {
-    return combine.repeat(
-        k.i32(0), whole, tileRows, start, [&](Val row, const Prefix &current) {
-          Tile tile = getTile(top, row, k.tile.unroll, height);
-          return keepsLanes
-                     ? combine(current.local, combine.fold(operands.load(tile)))
-                     : step(tile, height, current);
-        });
-  };
-  auto foldByLane = [&] {
-    Partial byLane = {combine.getFields(walkTiles({}, /*keepsLanes=*/true)),
-                      {}};
-    return combine(prefix.local, pack->fold(byLane, height));
-  };
-  if (prefix.base || !k.fold.spec.commutative)
-    prefix.local = walkTiles(prefix, /*keepsLanes=*/false);
-  else
-    prefix.local =
-        combine.branch(whole > 0, foldByLane, [&] { return prefix.local; });
-
-  return combine.repeat(whole, rows, height, prefix,
-                        [&](Val row, const Prefix &current) {
-                          Tile tile = getTile(top, row, 1, height);
-                          tile.packRows = height.min(rows - row);
-                          return step(tile, tile.packRows, current);
-                        });
+  return combine.branch(begin < rows, takeRest, [&] { return prefix.local; });
 }
 
 Partial CpuStrips::walkRun(const Tile &top, Val rows, const Prefix &prefix) {
   if (hasRows)
     return RowWalker(k, operands).fold({top.cursors.front(), rows}, prefix);
-  return pack ? walkPacks(top, rows, prefix) : walkColumns(top, rows, prefix);
+  return walkVectors(top, rows, prefix);
 }
 
 // A whole strip
 
-/// Whether a scan's run stores whole vectors, one after another.
+/// Whether a scan's run stores whole vectors, one line after another.
 Val CpuStrips::storesInOrder(Val rows) {
+  // A vector that fills a line may come in any order.
+  bool hasLines =
+      llvm::all_of(k.fold.operands, [&](const Fold::Operand &operand) {
+        return operand.role != plan::Role::Output ||
+               combine.lanes * getStorageBytes(operand.type) >= 64;
+      });
   if (!pack)
     return (width & (combine.lanes - 1)).equals(0) &
-           (rows.equals(1) | slots.equals(1));
+           (rows.equals(1) | slots.equals(1) | hasLines);
   Val isFull = (pack->size.rows * columns).equals(combine.lanes) &
                !k.fold.op.getReverse();
   return isFull & (rows & (pack->size.rows - 1)).equals(0);
 }
 
-/// A wide scan's run is one row, which leaves no time for tests. This takes one
-/// in the middle of a block, for `count` whole slots.
-void CpuStrips::extendByRow(const Cursor &row, Val count, bool scanning) {
-  k.forEach(k.i32(0), count, [&](Val slot) {
-    Tile tile = {getSlot(row, slot).cursors, combine.lanes};
-    Partials items = operands.load(tile);
-    Prefix prefix = {{}, {combine.load(recents, slot).fields, {}}};
-    if (scanning) {
-      prefix.base = combine.load(totals, slot);
-      operands.store(tile, combine.scan(prefix, items));
-    } else {
-      prefix.local = combine(prefix.local, items.front());
-    }
-    combine.store(recents, slot, prefix.local);
+Partial CpuStrips::loadIf(Val condition, PartialArray array, Val slot) {
+  return combine.branch(
+      condition, [&] { return combine.load(array, slot); },
+      [] { return Partial(); });
+}
+
+/// Folds what `step` gives into a slot's recent partial.
+void CpuStrips::extend(Val slot, Sweep sweep,
+                       function_ref<Partial(const Prefix &)> step) {
+  Partial recent = loadIf(sweep.hasRecent, recents, slot);
+  if (recent.flag)
+    recent.flag = sweep.hasRecent;
+  Prefix prefix;
+  if (sweep.scanning)
+    prefix.base = combine(loadIf(sweep.hasTotal, totals, slot), recent);
+  combine.store(recents, slot, combine(recent, step(prefix)));
+}
+
+void CpuStrips::sweepRun(const Cursor &row, Val rows, Sweep sweep) {
+  // A run of one tile or less leaves no time for tests, so whole slots then get
+  // loops of their own.
+  Val isShort = k.boolean(false);
+  if (k.tile.lanes > 1 && !hasRows && !(pack && k.fold.op.isScan()))
+    isShort = pack ? rows.equals(slotHeight) : rows < k.tile.unroll + 1;
+  isShort = isShort & (rows > 0);
+  Val plain = k.select(isShort, width / slotWidth, k.i32(0));
+
+  // The last slot's stores may spill over into the next row, so it goes first.
+  k.forEach(plain, slots, [&](Val number) {
+    Val slot = sweep.scanning ? plain + (slots - 1 - number) : number;
+    extend(slot, sweep, [&](const Prefix &prefix) {
+      return walkRun(getSlot(row, slot), rows, prefix);
+    });
+  });
+
+  auto pass = [&](Val first, int64_t count) {
+    Sweep own = {sweep.scanning, sweep.hasTotal, sweep.hasRecent | (first > 0)};
+    k.forEach(k.i32(0), plain, [&](Val slot) {
+      Tile top = {getSlot(row, slot).cursors, combine.lanes};
+      extend(slot, own, [&](const Prefix &prefix) {
+        return takeTile(getTile(top, first, count), prefix);
+      });
+    });
+  };
+  k.ifThen(isShort, [&] {
+    if (pack)
+      return pass(k.i32(0), 1);
+    k.ifThen(
+        rows.equals(k.tile.unroll), [&] { pass(k.i32(0), k.tile.unroll); },
+        [&] { k.forEach(k.i32(0), rows, [&](Val first) { pass(first, 1); }); });
   });
 }
 
-/// A scan starts from the partials in `totals`; a fold starts from nothing.
-void CpuStrips::sweepChunk(bool scanning, Finish finish) {
+/// With `hasStart`, it continues from the partials in `totals`. A fold ends by
+/// giving its own to `finish`.
+void CpuStrips::sweepChunk(bool scanning, Val hasStart, Finish finish) {
   Val length = k.plan(&Plan::runLength), first = device.firstStep;
+  Val slack = hasRows ? k.i64(k.tile.lanes - 1) : slotHeight.toI64() - 1;
+  auto getTotal = [&](Val run, Val slot) {
+    Partial earlier =
+        loadIf(hasStart | (run >= plan::kBlockSteps), totals, slot);
+    return combine(earlier, combine.load(recents, slot));
+  };
   k.forEach(k.i32(0), device.numSteps, [&](Val run) {
-    Cursor row = operands.atStep(strip, first, run, length);
-    Val rows = operands.getStepLength(Axis::Folded, first, run, length,
-                                      hasRows ? k.tile.lanes - 1 : 0);
     Val phase = run & (plan::kBlockSteps - 1);
-    Val isLast = run.equals(device.numSteps - 1);
-    Val closesBlock = isLast | phase.equals(plan::kBlockSteps - 1);
+    k.ifThen(phase.equals(0) & (run > 0), [&] {
+      forEachSlot([&](Val slot) {
+        combine.store(totals, slot, getTotal(run - 1, slot));
+      });
+    });
+    Cursor row = operands.atStep(strip, first, run, length);
+    Val rows = operands.getStepLength(Axis::Folded, first, run, length, slack);
     if (scanning)
       streams.open(row, width * columns, rows, k.i32(1), storesInOrder(rows));
-    // The last slot's stores may spill over into the next row, so it goes
-    // first.
-    Val lead = scanning ? k.select(rows > 1, slots - 1, k.i32(0)) : k.i32(0);
-
-    Val done = k.i32(0);
-    if (k.kind == plan::Kernel::Columns && k.fold.op.isScan()) {
-      Val isPlain = rows.equals(1) & (phase > 0);
-      done = k.select(isPlain & closesBlock.equals(0), width / slotWidth, done);
-      extendByRow(row, done, scanning);
-    }
-    k.forEach(done, slots, [&](Val slot) {
-      slot = slot + lead;
-      if (scanning)
-        slot = k.select(slot < slots, slot, slot - slots);
-      auto loadIf = [&](Val condition, PartialArray array) {
-        return combine.branch(
-            condition, [&] { return combine.load(array, slot); },
-            [] { return Partial(); });
-      };
-      auto loadTotal = [&] {
-        return loadIf((run >= plan::kBlockSteps) | scanning, totals);
-      };
-      Partial recent = loadIf(phase > 0, recents);
-      Prefix prefix;
-      if (scanning)
-        prefix.base = combine(loadTotal(), recent);
-      recent = combine(recent, walkRun(getSlot(row, slot), rows, prefix));
-
-      auto closeBlock = [&] {
-        Partial total = combine(loadTotal(), recent);
-        k.ifThen(
-            isLast, [&] { finish(slot, total); },
-            [&] { combine.store(totals, slot, total); });
-      };
-      k.ifThen(closesBlock, closeBlock,
-               [&] { combine.store(recents, slot, recent); });
-    });
+    sweepRun(row, rows,
+             {scanning, hasStart | (run >= plan::kBlockSteps), phase > 0});
+  });
+  if (scanning)
+    return;
+  forEachSlot([&](Val slot) {
+    Partial total = getTotal(device.numSteps - 1, slot);
+    if (keepsRowsApart(scanning))
+      total = pack->fold({{total.fields, {}}}, slotHeight);
+    finish(slot, total);
   });
 }
 
@@ -241,11 +265,12 @@ void CpuStrips::storeReduced(const Tile &slot, const Partial &total) {
 }
 
 void CpuStrips::reduceStrip() {
-  sweepChunk(/*scanning=*/false, [&](Val slot, const Partial &total) {
-    k.ifThen(
-        device.isSplit(), [&] { device.storeChunk(slot, total); },
-        [&] { storeReduced(getSlot(strip, slot), total); });
-  });
+  sweepChunk(/*scanning=*/false, k.boolean(false),
+             [&](Val slot, const Partial &total) {
+               k.ifThen(
+                   device.isSplit(), [&] { device.storeChunk(slot, total); },
+                   [&] { storeReduced(getSlot(strip, slot), total); });
+             });
   k.ifThen(device.isSplit(), [&] {
     k.ifThen(device.arriveLast(), [&] {
       forEachSlot([&](Val slot) {
@@ -264,19 +289,23 @@ void CpuStrips::scanStrip() {
     });
   };
   auto chain = [&] {
-    sweepChunk(/*scanning=*/false, [&](Val slot, const Partial &aggregate) {
-      combine.store(totals, slot, aggregate);
-    });
+    sweepChunk(/*scanning=*/false, k.boolean(false),
+               [&](Val slot, const Partial &aggregate) {
+                 combine.store(totals, slot, aggregate);
+               });
     device.takeTurn([&] {
       startFrom([&](Val slot) {
         return device.handOn(slot, combine.load(totals, slot));
       });
     });
   };
-  k.ifThen(device.isSplit(), chain,
-           [&] { startFrom([](Val) { return Partial(); }); });
+  bool hasInit = !k.fold.op.getInit().empty();
+  k.ifThen(device.isSplit(), chain, [&] {
+    if (hasInit)
+      startFrom([](Val) { return Partial(); });
+  });
   device.prefetchNextShare(operands);
-  sweepChunk(/*scanning=*/true, [](Val, const Partial &) {});
+  sweepChunk(/*scanning=*/true, (device.chunk > 0) | hasInit, nullptr);
 }
 
 /// Each vector holds all of its slices, so nothing is carried.

@@ -99,7 +99,7 @@ Cursor Indexer::atStep(const Cursor &slice, Val base, Val delta, Val length) {
 }
 
 Val Indexer::getStepLength(Axis axis, Val base, Val delta, Val length,
-                           int64_t slack) {
+                           Val::Operand slack) {
   Val first = locate(axis, base, delta,
                      [&](int64_t dim) { return dim == 0 ? length : k.i64(0); });
   Val left = k.extent(axis, 0) - first;

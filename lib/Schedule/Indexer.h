@@ -53,7 +53,7 @@ public:
   /// The number of elements in that step, as an i32. The last step may be
   /// longer by up to `slack`.
   Val getStepLength(Axis axis, Val base, Val delta, Val length,
-                    int64_t slack = 0);
+                    Val::Operand slack = 0);
 
   /// Moves some elements along the innermost dimension of `axis`.
   Cursor advance(const Cursor &from, Axis axis, Val elements);

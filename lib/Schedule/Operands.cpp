@@ -120,10 +120,8 @@ void Operands::prefetchStream(int64_t operand, Val offset, int64_t lanes,
       (alongRow && point * lanes * bytes % kLineBytes != 0))
     return;
   Val ahead = getLead(operand);
-  k.ifThen(alongRow ? k.boolean(true) : ahead.equals(0).equals(0), [&] {
-    for (int64_t line = 0; line < lanes * bytes; line += kLineBytes)
-      memory.prefetch(operand, offset, ahead + line);
-  });
+  for (int64_t line = 0; line < lanes * bytes; line += kLineBytes)
+    memory.prefetch(operand, offset, ahead + line);
 }
 
 Value Operands::loadPacked(int64_t operand, const Tile &tile, size_t point) {

@@ -61,6 +61,16 @@ Value OutputStreams::getBuffered(const Stream &stream, Val origin,
   return k.offsetPointer(stream.buffer, address - origin);
 }
 
+/// A line that is written in part must be read first.
+void OutputStreams::prefetchEdges(const Stream &stream, Val low, Val high) {
+  for (Val edge : {low, high})
+    k.ifThen((edge & (kLine - 1)) > 0, [&] {
+      k.emit<LLVM::Prefetch>(
+          k.offsetPointer(stream.pointer, edge - stream.address), /*rw=*/1,
+          /*hint=*/3, /*cache=*/1);
+    });
+}
+
 /// Writes part of one line.
 void OutputStreams::writeEdge(const Stream &stream, Val origin, Val low,
                               Val high) {
@@ -161,6 +171,8 @@ void OutputStreams::open(const Cursor &first, Val rowLength, Val rows,
     Values next = k.ifElse(
         (growsUp | growsDown) & fits, [&] { return toValues(state); },
         [&] {
+          k.ifThen((growsUp | growsDown).equals(0),
+                   [&] { prefetchEdges(stream, low, high); });
           return toValues(makeRoom(stream, state, low, growsUp, growsDown));
         });
 

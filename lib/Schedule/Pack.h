@@ -27,6 +27,9 @@ public:
   /// Each lane's coordinates times `strides`.
   Val getOffsets(Box strides) const;
 
+  /// Holds in the lanes of the first `rows` rows.
+  Val getRowMask(Val rows) const { return row < rows; }
+
   /// Lane i of the result is lane `indices[i]` of `vector`.
   mlir::Value permute(mlir::Value vector, Val indices) const;
   /// Gives each slab's last row, one after another.

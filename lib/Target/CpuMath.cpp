@@ -15,6 +15,7 @@
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "llvm/Support/MathExtras.h"
 
 using namespace mlir;
 using namespace sweep;
@@ -24,29 +25,29 @@ static Type withElement(Type type, Type element) {
   return vector ? vector.clone(element) : element;
 }
 
-/// A plain select gives its second operand for a NaN or for two zeros, so the
-/// two orders differ only then. Their union is a NaN if either is, and -0 wins.
+/// Floats of one sign are ordered as their bits are. In the integer order used
+/// here, the greater operand is the answer if it is a NaN or has the winning
+/// sign, and otherwise the lesser one is.
 static void expandExtremum(Operation *op, bool isMaximum) {
   Emitter e(op);
   Type type = op->getResult(0).getType();
-  unsigned width = getElementTypeOrSelf(type).getIntOrFloatBitWidth();
-  Type bits = withElement(type, e.getIntegerType(width));
-  auto pick = [&](Value a, Value b) {
-    Val first = e.wrap(e.emit<arith::CmpFOp>(
-        isMaximum ? arith::CmpFPredicate::OGT : arith::CmpFPredicate::OLT, a,
-        b));
-    return e.wrap(e.emit<arith::BitcastOp>(bits, Value(e.select(first, a, b))));
-  };
-  Val x = pick(op->getOperand(0), op->getOperand(1));
-  Val y = pick(op->getOperand(1), op->getOperand(0));
-  Val result = x | y;
-  if (isMaximum) {
-    Val magnitude = e.wrap(createScalarOrSplatConstant(
-        e, e.getLoc(), bits, APInt::getSignedMaxValue(width)));
-    result = result & magnitude;
-    result = result | (x & y);
-  }
-  op->replaceAllUsesWith(e.emit<arith::BitcastOp>(type, Value(result)));
+  auto element = cast<FloatType>(getElementTypeOrSelf(type));
+  Type bits = withElement(type, e.getIntegerType(element.getWidth()));
+  Value a = e.emit<arith::BitcastOp>(bits, op->getOperand(0));
+  Value b = e.emit<arith::BitcastOp>(bits, op->getOperand(1));
+  Value greater = isMaximum ? Value(e.emit<arith::MaxUIOp>(a, b))
+                            : e.emit<arith::MaxSIOp>(a, b);
+  Value lesser = isMaximum ? Value(e.emit<arith::MinUIOp>(a, b))
+                           : e.emit<arith::MinSIOp>(a, b);
+  Value worst = createScalarOrSplatConstant(
+      e, e.getLoc(), bits,
+      APFloat::getInf(element.getFloatSemantics(), /*Negative=*/isMaximum)
+          .bitcastToAPInt());
+  Value wins = e.emit<arith::CmpIOp>(isMaximum ? arith::CmpIPredicate::sgt
+                                               : arith::CmpIPredicate::ugt,
+                                     greater, worst);
+  op->replaceAllUsesWith(e.emit<arith::BitcastOp>(
+      type, Value(e.select(e.wrap(wins), greater, lesser))));
   op->erase();
 }
 
@@ -55,6 +56,59 @@ void sweep::expandExtrema(Operation *kernel) {
     if (isa<arith::MaximumFOp, arith::MinimumFOp>(op) &&
         isa<VectorType>(op->getResult(0).getType()))
       expandExtremum(op, isa<arith::MaximumFOp>(op));
+  });
+}
+
+/// 2^n times a Taylor series in the rest. Within 1 ulp, subnormal results too.
+static Value emitExp(Emitter &e, Value x) {
+  Type type = x.getType(), bits = withElement(type, e.getI32Type());
+  auto constant = [&](double value) {
+    return createScalarOrSplatConstant(e, e.getLoc(), type,
+                                       APFloat(static_cast<float>(value)));
+  };
+  auto fma = [&](Value a, Value b, Value c) -> Value {
+    return e.emit<math::FmaOp>(a, b, c);
+  };
+  // Beyond these the result is 0 or infinity. A NaN passes.
+  for (auto [beyond, limit] : {std::pair{arith::CmpFPredicate::OLT, -104},
+                               {arith::CmpFPredicate::OGT, 89}}) {
+    Value bound = constant(limit);
+    x = e.select(e.wrap(e.emit<arith::CmpFOp>(beyond, x, bound)), bound, x);
+  }
+
+  // Adding this rounds to an integer, which the low bits then hold.
+  Value rounder = constant(0x1.8p23);
+  Value rounded = fma(x, constant(llvm::numbers::log2e), rounder);
+  Value n = e.emit<arith::SubFOp>(rounded, rounder);
+  constexpr float kLn2High = llvm::numbers::ln2f;
+  Value rest = fma(n, constant(-kLn2High), x);
+  rest = fma(n, constant(kLn2High - llvm::numbers::ln2), rest);
+  Value series = constant(1. / 5040);
+  for (double factorial : {720, 120, 24, 6, 2, 1, 1})
+    series = fma(series, rest, constant(1 / factorial));
+
+  // 2^n may be out of range where its two halves are not.
+  constexpr int64_t kRounderBits = 0x4B400000, kBias = 127, kFraction = 23;
+  Val exponents = e.wrap(e.emit<arith::BitcastOp>(bits, rounded)) -
+                  (kRounderBits - 2 * kBias);
+  Val half = exponents >> 1;
+  for (Val exponent : {half, exponents - half})
+    series = e.emit<arith::MulFOp>(
+        series, e.emit<arith::BitcastOp>(type, Value(exponent << kFraction)));
+  return series;
+}
+
+void sweep::expandExp(Operation *kernel) {
+  kernel->walk([](math::ExpOp op) {
+    Type type = op.getType();
+    if (getElementTypeOrSelf(type).isF64())
+      return;
+    Emitter e(op);
+    Value x = op.getOperand();
+    Type wide = withElement(type, e.getF32Type());
+    x = emitExp(e, wide == type ? x : e.emit<arith::ExtFOp>(wide, x));
+    op.replaceAllUsesWith(wide == type ? x : e.emit<arith::TruncFOp>(type, x));
+    op.erase();
   });
 }
 

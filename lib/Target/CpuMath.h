@@ -15,6 +15,10 @@ namespace sweep {
 /// where LLVM takes seven.
 void expandExtrema(mlir::Operation *kernel);
 
+/// Computes `math.exp` in line, except in f64: a call would spill the tile. It
+/// needs a fused multiply-add.
+void expandExp(mlir::Operation *kernel);
+
 /// Calls glibc's vector math, which is within 4 ulp, in place of libm. Scalars
 /// take the same route, so that equal inputs always give equal results.
 void callVectorMath(mlir::Operation *kernel, int64_t vectorBytes);

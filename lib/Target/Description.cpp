@@ -22,7 +22,7 @@ static Capabilities describeCpu(int64_t vectorBytes, int64_t maxLanes) {
 
           .vectorBytes = vectorBytes,
           .maxLanes = maxLanes,
-          .workgroupBytes = 24 << 10,
+          .workgroupBytes = 48 << 10,
           .forwardProgress = true,
           .reducesSubgroups = false,
           .masksLoads = false,

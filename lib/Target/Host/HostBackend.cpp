@@ -112,7 +112,9 @@ void HostBackend::declareKernel(LLVM::LLVMFuncOp kernel) const {
   // AVX-512 permutes a pair of registers.
   int64_t bytes = target.getRegisterBytes();
   expandPermutes(kernel, bytes == 64 ? 32 : bytes / 4, permuteRegisters);
-  callVectorMath(kernel, target.getRegisterBytes());
+  if (bytes > 16)
+    expandExp(kernel);
+  callVectorMath(kernel, bytes);
 }
 
 llvm::Error HostBackend::optimize(llvm::Module &module) const {

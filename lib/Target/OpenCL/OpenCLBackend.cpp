@@ -82,10 +82,12 @@ void OpenCLBackend::declareKernel(LLVM::LLVMFuncOp kernel) const {
   kernel.setCConv(LLVM::CConv::SPIR_KERNEL);
   kernel.setReqdWorkGroupSize(
       ArrayRef<int32_t>{static_cast<int32_t>(machine.groupSize), 1, 1});
-  if (machine.isSimt())
+  if (machine.isSimt()) {
     kernel.setIntelReqdSubGroupSize(machine.subgroupSize);
-  else
+  } else {
     expandExtrema(kernel);
+    expandExp(kernel);
+  }
 
   expandPermutes(kernel, machine.maxLanes, permuteRegister);
   kernel.walk([&](gpu::SubgroupReduceOp reduce) {
