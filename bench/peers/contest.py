@@ -17,7 +17,7 @@ from .runner import BATCH_SECONDS, Runner
 HOPELESS = 2
 # A variant that was this far behind a correct one in the heat is not called at all,
 # unless it was so quick there that a call costs little.
-OUTRUN = 1.2
+OUTRUN = 1.1
 QUICK_HEAT_SECONDS = 0.004
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import torch
 import torch._dynamo
+import torch._inductor.config
 
 from .cache import CACHE
 from .eager import EagerPeer
@@ -16,6 +17,7 @@ from .peer import Call, Prepare, Setting
 from .problem import DTYPES, Array, Problem, take_views
 
 LONGEST_UNROLLED_SCAN = 256
+SLAB_ELEMENTS = 1 << 22
 FLOATS = {
     "bf16": torch.bfloat16,
     "f16": torch.float16,
@@ -55,8 +57,12 @@ class TorchOps(Ops):
         if name == "maximum":
             if out is None:
                 return torch.cummax(x, 1)[0]
-            positions = x.new_empty(x.shape, dtype=torch.int64)
-            return torch.cummax(x, 1, out=(out, positions))[0]
+            # Slabs of rows share a scratch array for the unwanted positions.
+            rows = max(1, SLAB_ELEMENTS // x[0].numel())
+            positions = x.new_empty(x[:rows].shape, dtype=torch.int64)
+            for part, into in zip(x.split(rows), out.split(rows), strict=True):
+                torch.cummax(part, 1, out=(into, positions[: len(part)]))
+            return out
         if out is None:
             return torch.cumsum(x, 1, dtype=x.dtype)
         return torch.cumsum(x, 1, dtype=x.dtype, out=out)
@@ -142,10 +148,15 @@ class Compiled(Eager):
         super().__init__(setting)
         # Past its limit, a formula would silently run eagerly.
         torch._dynamo.config.recompile_limit = 64
+        # Trusts the CPU's flags, for probing them takes 20 s in each process.
+        torch._inductor.config.cpp.vec_isa_ok = True
         self.ops = CompiledOps(self.device)
 
     def list_variants(self, problem: Problem) -> Iterator[tuple[str, Prepare]]:
         row = problem.row
+        # On a CPU it would only call the eager kernels.
+        if self.device.type == "cpu" and row.workload.operator.family == "max":
+            return
         # Or the rows' functions, which share their code, would count as recompiles.
         torch.compiler.reset()
         copies = [
