@@ -17,6 +17,9 @@ constexpr int64_t kUnchainedSlices = 8;
 /// Strips of so few vectors take several tiles per run, up to this many bytes.
 constexpr int64_t kNarrowSlots = 2;
 constexpr int64_t kRunBytes = 8 << 10;
+/// Pieces that adjoin are staged in smaller parts, whose stores overlap better
+/// with loads.
+constexpr int64_t kBursts = 4;
 /// A chunk of columns stores one partial per column, so it must be deep.
 constexpr int64_t kMinChunkRows = 256;
 
@@ -64,7 +67,8 @@ static int64_t chooseStripVectors(const Spec &spec, const Tile &tile,
   if (plan.kernel == Kernel::Packed && plan.folded.rank == 1) {
     // Nothing is carried, and the strip's outputs are staged as one piece.
     int64_t slab = vector.columns * (spec.isScan ? vector.depth : 1);
-    int64_t tiles = tile.stageLength / 2 / (slab * vector.width * tile.unroll);
+    int64_t tiles =
+        tile.stageLength / kBursts / (slab * vector.width * tile.unroll);
     bool isDense = hasOutputStride(spec, plan, /*folded=*/false, slab);
     return isDense && tiles > 0 ? std::min(vectors, tiles * tile.unroll) : 1;
   }
@@ -89,9 +93,10 @@ static int64_t chooseRunLength(const Spec &spec, const Tile &tile,
   if (!hasOutputStride(spec, plan, /*folded=*/true, spec.direction * rowLength))
     return 1;
   int64_t tileLength = tileRows * rowLength;
-  if (tileLength > tile.stageLength)
+  if (tileLength > tile.stageLength / 2 && plan.kernel == Kernel::Columns)
     return vector.depth;
-  return std::clamp<int64_t>(tile.stageLength / 2 / tileLength, 1, tiles) *
+  return std::clamp<int64_t>(tile.stageLength / kBursts / tileLength, 1,
+                             tiles) *
          tileRows;
 }
 

@@ -169,13 +169,14 @@ static void addStagedKernel(Fold &fold, Kernel kernel, int64_t lanes) {
 }
 
 /// The elements of each output that a CPU collects before it writes them out.
-static int64_t chooseStageLength(const Fold &fold, int64_t lanes) {
-  constexpr int64_t kStageBytes = 4 << 10;
+static int64_t chooseStageLength(const Fold &fold, int64_t lanes,
+                                 int64_t unroll) {
+  constexpr int64_t kStageBytes = 8 << 10;
   int64_t bytes = 0;
   for (auto operand : ArrayRef(fold.spec.operands, fold.spec.numOperands))
     bytes += operand.role == Role::Output ? operand.elementBytes : 0;
-  return lanes * std::max<int64_t>(
-                     1, kStageBytes / (lanes * std::max<int64_t>(bytes, 1)));
+  return lanes *
+         std::max(unroll, kStageBytes / (lanes * std::max<int64_t>(bytes, 1)));
 }
 
 void sweep::chooseTiles(Fold &fold) {
@@ -204,7 +205,7 @@ void sweep::chooseTiles(Fold &fold) {
       continue;
     plan::Tile &tile = fold.getTile(kernel) = describeTile(fold, kernel, lanes);
     if (!simt)
-      tile.stageLength = chooseStageLength(fold, lanes);
+      tile.stageLength = chooseStageLength(fold, lanes, tile.unroll);
     else if (kernel == Kernel::Rows &&
              (fold.op.isScan() || !fold.spec.commutative))
       addStagedKernel(fold, Kernel::StagedRows, lanes);

@@ -24,7 +24,11 @@ static LLVM::LLVMFuncOp definePermute(Operation *module, StringRef name,
   function.setAlwaysInline(true);
   e.setInsertionPointToStart(function.addEntryBlock(e));
   Value vector = function.getArgument(0), result = vector;
-  Val indices = e.wrap(function.getArgument(1)) & (type.getNumElements() - 1);
+  // Indices that seem to depend on the data are not hoisted out of a loop one
+  // by one.
+  Val indices = e.wrap(function.getArgument(1));
+  indices = indices | (e.wrap(vector) & (indices >> 31));
+  indices = indices & (type.getNumElements() - 1);
   for (int64_t number : llvm::seq(type.getNumElements())) {
     Val lane = e.i32(number);
     Value index = e.emit<LLVM::ExtractElementOp>(indices, lane);

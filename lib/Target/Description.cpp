@@ -92,9 +92,10 @@ static Expected<Target> parseUntuned(StringRef name) {
     return parseHost(chip);
   if (backend == "cuda")
     return parseCuda(chip);
-  // SPIR-V has no vector of more than 16 lanes.
+  // PoCL uses no register of more than 32 bytes, and SPIR-V has no vector of
+  // more than 16 lanes.
   if (name == "opencl:cpu")
-    return Target{Target::Backend::OpenCL, "cpu", {}, describeCpu(64, 16), 8};
+    return Target{Target::Backend::OpenCL, "cpu", {}, describeCpu(32, 16), 8};
   if (name == "opencl:gpu")
     return Target{
         Target::Backend::OpenCL, "gpu", {}, describeGpu(16, 32 << 10), 64};

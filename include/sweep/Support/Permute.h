@@ -17,8 +17,8 @@
 
 namespace sweep {
 
-/// Lane i of the result is lane `indices[i]` of `vector`, modulo the number of
-/// lanes. Both are vectors of i32, with a power of two of lanes.
+/// Lane i of the result is lane `indices[i]` of `vector`, or any lane if that
+/// is out of range. Both are vectors of i32, with a power of two of lanes.
 mlir::Value permuteWords(Emitter &emitter, mlir::Operation *module,
                          mlir::Value vector, mlir::Value indices);
 

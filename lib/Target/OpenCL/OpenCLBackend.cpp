@@ -12,7 +12,7 @@
 #include "mlir/Conversion/GPUToLLVMSPV/GPUToLLVMSPVPass.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/GPU/Utils/GPUUtils.h"
-#include "mlir/Dialect/LLVMIR/FunctionCallUtils.h"
+
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "llvm/IR/Module.h"
 
@@ -47,21 +47,6 @@ private:
 };
 } // namespace
 
-static Value permuteRegister(Emitter &e, Value vector, Value indices) {
-  auto type = cast<VectorType>(vector.getType());
-  OpBuilder detached(e.getContext());
-  LLVM::LLVMFuncOp shuffle = *LLVM::lookupOrCreateFn(
-      detached, SymbolTable::getNearestSymbolTable(e.getBlock()->getParentOp()),
-      spirv::getShuffleName(type.getNumElements()), {type, type}, type);
-  shuffle.setMemoryEffectsAttr(LLVM::MemoryEffectsAttr::get(
-      e.getContext(),
-      SmallVector<LLVM::ModRefInfo>(6, LLVM::ModRefInfo::NoModRef)));
-  shuffle.setCConv(LLVM::CConv::SPIR_FUNC);
-  auto call = e.emit<LLVM::CallOp>(shuffle, ValueRange{vector, indices});
-  call.setCConv(LLVM::CConv::SPIR_FUNC);
-  return call.getResult();
-}
-
 /// OpenCL has few of these, and meets them only in other targets' schedules.
 static void expandSubgroupReduce(gpu::SubgroupReduceOp reduce, int64_t lanes) {
   Emitter e(reduce);
@@ -89,7 +74,12 @@ void OpenCLBackend::declareKernel(LLVM::LLVMFuncOp kernel) const {
     expandExp(kernel);
   }
 
-  expandPermutes(kernel, machine.maxLanes, permuteRegister);
+  // OpenCL's own shuffle is a loop in PoCL.
+  constexpr int64_t kRegisterWords = 8;
+  expandPermutes(
+      kernel, kRegisterWords, [&](Emitter &e, Value vector, Value indices) {
+        return permuteWords(e, kernel->getParentOp(), vector, indices);
+      });
   kernel.walk([&](gpu::SubgroupReduceOp reduce) {
     expandSubgroupReduce(reduce, machine.subgroupSize);
   });

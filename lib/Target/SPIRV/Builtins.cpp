@@ -6,8 +6,6 @@
 
 #include "Builtins.h"
 
-#include "sweep/Target/SPIRV/Emit.h"
-
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -70,10 +68,6 @@ bool isMathBuiltin(StringRef name, unsigned arity) {
          (arity == 3 && name == "fma");
 }
 
-std::string getShuffleName(unsigned lanes) {
-  return ("_Z7shuffleDv" + Twine(lanes) + "_jS_").str();
-}
-
 bool isWorkItemBuiltin(const Function &function) {
   LLVMContext &context = function.getContext();
   Type *i32 = Type::getInt32Ty(context), *i64 = Type::getInt64Ty(context);
@@ -83,9 +77,6 @@ bool isWorkItemBuiltin(const Function &function) {
            function.getFunctionType() ==
                FunctionType::get(result, parameters, /*isVarArg=*/false);
   };
-  if (auto *words = dyn_cast<FixedVectorType>(function.getReturnType()))
-    return words->getElementType() == i32 &&
-           is(words, {words, words}, {getShuffleName(words->getNumElements())});
   return is(i64, {i32},
             {"_Z12get_local_idj", "_Z12get_group_idj", "_Z13get_global_idj",
              "_Z14get_local_sizej", "_Z14get_num_groupsj"}) ||

@@ -22,8 +22,8 @@ llvm::CallInst *callBuiltin(Builder &b, llvm::StringRef name, llvm::Type *type,
 /// means what libm's does.
 bool isMathBuiltin(llvm::StringRef name, unsigned arity);
 
-/// Whether `function` is a work-item, barrier, shuffle or subgroup builtin that
-/// the input may call.
+/// Whether `function` is a work-item, barrier or subgroup builtin that the
+/// input may call.
 bool isWorkItemBuiltin(const llvm::Function &function);
 
 } // namespace sweep::spirv

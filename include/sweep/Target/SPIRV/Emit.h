@@ -29,9 +29,6 @@ llvm::Expected<std::string> emitBinary(llvm::Module &module);
 /// Returns the assembly text of a SPIR-V binary.
 llvm::Expected<std::string> disassemble(llvm::StringRef binary);
 
-/// OpenCL's `shuffle` for vectors of i32, which a module may call.
-std::string getShuffleName(unsigned lanes);
-
 } // namespace sweep::spirv
 
 #endif // SWEEP_TARGET_SPIRV_EMIT_H
