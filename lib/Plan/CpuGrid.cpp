@@ -20,8 +20,9 @@ constexpr int64_t kRunBytes = 8 << 10;
 /// Pieces that adjoin are staged in smaller parts, whose stores overlap better
 /// with loads.
 constexpr int64_t kBursts = 4;
-/// A chunk of columns stores one partial per column, so it must be deep.
-constexpr int64_t kMinChunkRows = 256;
+/// A chunk reads at least this many times the bytes of the partials that it
+/// stores.
+constexpr int64_t kChunkOverPartials = 128;
 
 namespace {
 /// The kept and folded elements that one partial takes in from one vector, and
@@ -116,16 +117,13 @@ static void aimPrefetch(const Spec &spec, const Tile &tile, Traffic traffic,
 }
 
 static void chooseChunks(const Spec &spec, int64_t runBytes, int64_t groupBytes,
-                         Plan &plan) {
+                         int64_t partialBytes, Plan &plan) {
   int64_t runs = plan.folded.count, sliceBytes = runs * runBytes;
-  int64_t rows =
-      plan.stripLength > 1 && plan.kernel != Kernel::NestedRows
-          ? std::clamp<int64_t>(plan.folded.extents[0], 1, plan.runLength)
-          : plan.runLength;
+
   plan.chunkSteps = runs;
   if (!spec.isScan && sliceBytes >= 2 * groupBytes)
-    plan.chunkSteps =
-        std::max(ceilDiv(groupBytes, runBytes), ceilDiv(kMinChunkRows, rows));
+    plan.chunkSteps = ceilDiv(
+        std::max(groupBytes, kChunkOverPartials * partialBytes), runBytes);
   // Two levels of accumulators keep a chunk of this many runs accurate.
   constexpr int64_t kMaxRuns = 2 * kBlockSteps * kBlockSteps;
   int64_t chainBytes = spec.tuning.chainBytes;
@@ -160,7 +158,7 @@ void sweep::plan::planCpuGrid(const Spec &spec, Traffic traffic, Plan &plan) {
   int64_t sliceBytes = plan.folded.count * runBytes;
   int64_t bytes = plan.kept.count * sliceBytes;
   int64_t groupBytes = std::max(spec.tuning.groupBytes, bytes / kTargetGroups);
-  chooseChunks(spec, runBytes, groupBytes, plan);
+  chooseChunks(spec, runBytes, groupBytes, vectors * tile.partialBytes, plan);
 
   plan.blockSteps = plan.chunks > 1 ? 1 : ceilDiv(groupBytes, sliceBytes);
   plan.blockSteps = std::min<int64_t>(plan.blockSteps, int64_t{1} << 29);

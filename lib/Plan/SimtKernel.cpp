@@ -90,10 +90,12 @@ static bool suitsStaging(const Spec &spec, Traffic traffic, Slabs slabs) {
   if (tile.lanes == 0 ||
       (!spec.isScan && spec.commutative && traffic.elementBytes >= 4))
     return false;
+  bool fillsTiles = 2 * slabs.rows * slabs.columns > tile.stageLength;
   if (slabs.columns == 1)
-    return slabs.denseSlabs || 2 * slabs.rows > tile.stageLength;
+    return slabs.denseSlabs || fillsTiles;
   int64_t teamSize = spec.groupSize >> log2Ceil(slabs.columns);
-  return slabs.columns <= spec.subgroupSize && !tile.compactTeams &&
+  return fillsTiles && slabs.columns <= spec.subgroupSize &&
+         !tile.compactTeams &&
          (!spec.looksBack || affordsLookBack(tile, traffic, teamSize));
 }
 

@@ -51,7 +51,22 @@ Value Pack::permute(Value vector, Val indices) const {
   };
   Value moved = k.createOrFold<arith::BitcastOp>(integers(bits, lanes),
                                                  toStorage(k, vector));
-  if (bits == 64) {
+  const Capabilities &machine = k.fold.capabilities;
+  if (bits == 64 && 8 * lanes > machine.vectorBytes && !machine.permutesPairs) {
+    // The low and the high words each fill a register.
+    Value words = k.emit<LLVM::BitcastOp>(integers(32, 2 * lanes), moved),
+          halves[2];
+    for (int64_t half : {0, 1})
+      halves[half] = permuteWords(
+          k, k.getModule(),
+          permuteLanes(k, words, words, lanes,
+                       [&](int64_t lane) { return 2 * lane + half; }),
+          indices);
+    words = permuteLanes(k, halves[0], halves[1], 2 * lanes, [&](int64_t word) {
+      return word % 2 * lanes + word / 2;
+    });
+    moved = k.emit<LLVM::BitcastOp>(integers(64, lanes), words);
+  } else if (bits == 64) {
     Val pairs = k.wrap(permuteLanes(k, indices, indices, 2 * lanes,
                                     [](int64_t word) { return word / 2; }));
     Val words = pairs * 2;

@@ -7,7 +7,6 @@
 #include "sweep/Support/Permute.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
 using namespace sweep;
@@ -52,48 +51,13 @@ Value sweep::permuteWords(Emitter &e, Operation *module, Value vector,
       .getResult();
 }
 
-static Value slice(Emitter &e, Value first, Value second, int64_t begin,
-                   int64_t count) {
-  return e.createOrFold<vector::ShuffleOp>(
-      first, second, llvm::to_vector(llvm::seq(begin, begin + count)));
-}
-
-Value sweep::permuteByHalves(Emitter &e, Value vector, Value indices,
-                             function_ref<Value(Value, Value, Value)> pick) {
-  int64_t half = cast<VectorType>(vector.getType()).getNumElements() / 2;
-  Value low = slice(e, vector, vector, 0, half),
-        high = slice(e, vector, vector, half, half);
-  Value first = pick(low, high, slice(e, indices, indices, 0, half));
-  Value second = pick(low, high, slice(e, indices, indices, half, half));
-  return first && second ? slice(e, first, second, 0, 2 * half) : Value();
-}
-
-static Value expand(Emitter &e, Value vector, Value indices,
-                    int64_t registerWords,
-                    function_ref<Value(Emitter &, Value, Value)> permute) {
-  int64_t words = cast<VectorType>(vector.getType()).getNumElements();
-  if (words <= registerWords)
-    return permute(e, vector, indices);
-  return permuteByHalves(
-      e, vector, indices, [&](Value low, Value high, Value own) -> Value {
-        low = expand(e, low, own, registerWords, permute);
-        high = expand(e, high, own, registerWords, permute);
-        return low && high
-                   ? Value(e.select((e.wrap(own) & (words / 2)).equals(0), low,
-                                    high))
-                   : Value();
-      });
-}
-
-void sweep::expandPermutes(
-    Operation *kernel, int64_t registerWords,
-    function_ref<Value(Emitter &, Value, Value)> permute) {
+void sweep::replacePermutes(
+    Operation *kernel, function_ref<Value(Emitter &, Value, Value)> permute) {
   kernel->walk([&](LLVM::CallOp call) {
     if (!call.getCallee().value_or("").starts_with(kPrefix))
       return;
     Emitter e(call);
-    if (Value result = expand(e, call.getOperand(0), call.getOperand(1),
-                              registerWords, permute)) {
+    if (Value result = permute(e, call.getOperand(0), call.getOperand(1))) {
       call.getResult().replaceAllUsesWith(result);
       call.erase();
     }

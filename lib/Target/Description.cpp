@@ -26,6 +26,7 @@ static Capabilities describeCpu(int64_t vectorBytes, int64_t maxLanes) {
           .forwardProgress = true,
           .reducesSubgroups = false,
           .masksLoads = false,
+          .permutesPairs = false,
           .tuning = {}};
 }
 
@@ -39,6 +40,7 @@ static Capabilities describeGpu(int64_t subgroupSize, int64_t workgroupBytes) {
           .forwardProgress = false,
           .reducesSubgroups = false,
           .masksLoads = false,
+          .permutesPairs = false,
           .tuning = {}};
 }
 
@@ -68,7 +70,8 @@ static Expected<Target> parseHost(StringRef cpu) {
   }
   int64_t bytes = target.getRegisterBytes();
   target.capabilities = describeCpu(bytes, bytes);
-  target.capabilities.masksLoads = bytes == 64;
+  target.capabilities.masksLoads = target.capabilities.permutesPairs =
+      bytes == 64;
   return target;
 }
 
@@ -131,6 +134,10 @@ static Expected<Target> parseWithSchedules(StringRef name,
                              "' cannot run the schedules of '" + scheduleFor +
                              "'; opencl:cpu runs any");
   wanted.maxLanes = std::min(wanted.maxLanes, own.maxLanes);
+  wanted.masksLoads &= own.masksLoads;
+  wanted.permutesPairs &= own.permutesPairs;
+  if (!wanted.isSimt())
+    wanted.vectorBytes = std::min(wanted.vectorBytes, own.vectorBytes);
   target->capabilities = wanted;
   return target;
 }

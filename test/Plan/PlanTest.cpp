@@ -31,14 +31,21 @@ struct Fold {
     bool simt = machine == Machine::Simt;
     spec.groupSize = simt ? 256 : 1;
     spec.subgroupSize = simt ? 32 : 1;
-    spec.tuning.residentGroups = simt ? 528 : 1;
+    spec.tuning.residentGroups = simt ? 528 : 0;
+    spec.tuning.prefetchBytes = 4 << 10;
+    spec.tuning.groupBytes = spec.tuning.chainBytes = 128 << 10;
+    spec.looksBack = simt && isScan;
     spec.rank = std::ssize(shape);
     for (int64_t dim : dims)
       spec.foldedMask |= int64_t{1} << dim;
     spec.isScan = isScan;
     spec.commutative = spec.direction = 1;
-    std::ranges::fill(spec.tiles, Tile{4, 4, 32, 64});
-    getTile(Kernel::Strided) = getTile(Kernel::StridedColumns) = {1, 8, 8, 64};
+    for (Kernel kernel : {Kernel::Rows, Kernel::NestedRows})
+      getTile(kernel) = {4, 4, 8, 64, true, 1, simt ? 0 : 2048, 4};
+    for (Kernel kernel : {Kernel::Columns, Kernel::NestedColumns})
+      getTile(kernel) = {4, 8, 32, 64, false, 4, simt ? 0 : 2048, 4};
+    for (Kernel kernel : {Kernel::Strided, Kernel::StridedColumns})
+      getTile(kernel) = {1, 16, 8, 64, false, 1, 0, 4};
 
     std::ranges::copy(shape, problem.extents);
     Words in(spec.rank), out(spec.rank);
@@ -51,11 +58,27 @@ struct Fold {
     add(Role::Output, out);
   }
 
+  /// Adds the kernels for short rows, few columns and any alignment.
+  Fold &withSpecialKernels() {
+    if (spec.groupSize == 1) {
+      getTile(Kernel::Packed) = {16, 4, 128, 64, false, 16, 2048, 1};
+      return *this;
+    }
+    getTile(Kernel::Staged) =
+        getTile(Kernel::Slabs) = {1, 15, 8, 64, false, 1, 15 * 256, 4};
+    if (spec.isScan || !spec.commutative)
+      getTile(Kernel::StagedRows) = {4, 7, 8, 64, true, 1, 28 * 256, 4};
+    spec.operands[kInput].isStaged = true;
+    spec.operands[kOutput].isStaged = spec.isScan;
+    return *this;
+  }
+
   bool isFolded(int64_t dim) const { return spec.foldedMask >> dim & 1; }
   Tile &getTile(Kernel kernel) { return spec.tiles[static_cast<int>(kernel)]; }
 
   Fold &add(Role role, const Words &strides) {
-    spec.operands[spec.numOperands] = {role, role == Role::Index ? 0 : 4};
+    spec.operands[spec.numOperands] = {role, role == Role::Index ? 0 : 4,
+                                       false};
     return setStrides(spec.numOperands++, strides);
   }
   Fold &setStrides(int64_t operand, const Words &strides) {
@@ -263,21 +286,27 @@ TEST_P(PlanTest, MergingAndSortingKeepTheSameElements) {
 
 TEST_P(PlanTest, TheGridCoversEveryStepWithNoIdleWorkgroup) {
   for (int trial = 0; trial < 50000; ++trial) {
-    Plan plan = makeRandom(kMaxBits).plan();
+    Fold fold = makeRandom(kMaxBits).withSpecialKernels();
+    Plan plan = fold.plan();
     SCOPED_TRACE(trial);
     ASSERT_EQ(plan.blocks, ceilDiv(plan.kept.count, plan.blockSteps));
     ASSERT_EQ(plan.chunks, std::max<int64_t>(
                                1, ceilDiv(plan.folded.count, plan.chunkSteps)));
-    ASSERT_EQ(plan.groups, plan.blocks * plan.chunks);
+    // The workgroups of a CPU's chain each take several shares.
+    if (!isSimt() && fold.spec.isScan && plan.chunks > 1)
+      ASSERT_LE(plan.groups, plan.blocks * plan.chunks);
+    else
+      ASSERT_EQ(plan.groups, plan.blocks * plan.chunks);
   }
 }
 
 TEST_P(PlanTest, TheGridStaysWithinItsLimits) {
   for (int trial = 0; trial < 50000; ++trial) {
-    Plan plan = makeRandom(kMaxBits).plan();
+    Fold fold = makeRandom(kMaxBits).withSpecialKernels();
+    Plan plan = fold.plan();
     SCOPED_TRACE(trial);
     ASSERT_GE(plan.groups, 1);
-    ASSERT_LE(plan.groups, INT32_MAX);
+    ASSERT_LE(plan.blocks * plan.chunks, INT32_MAX - plan.groups * !isSimt());
     // Each is a broadcast index's delta.
     ASSERT_LT(plan.blockSteps, 1 << 30);
     ASSERT_LT(plan.chunkSteps, 1 << 30);
@@ -287,7 +316,7 @@ TEST_P(PlanTest, TheGridStaysWithinItsLimits) {
 TEST_P(PlanTest, ASplitFoldHasControlWordsAndScratchForEachBlock) {
   int split = 0;
   for (int trial = 0; trial < 50000; ++trial) {
-    Fold fold = makeRandom(kMaxBits);
+    Fold fold = makeRandom(kMaxBits).withSpecialKernels();
     Plan plan = fold.plan();
     SCOPED_TRACE(trial);
     if (plan.chunks == 1) {
@@ -295,10 +324,62 @@ TEST_P(PlanTest, ASplitFoldHasControlWordsAndScratchForEachBlock) {
       continue;
     }
     ++split;
+    if (fold.spec.looksBack) {
+      int64_t teamBits = plan.teamHigh - plan.teamLow;
+      ASSERT_EQ(plan.chunkSteps, fold.getTile(plan.kernel).unroll << teamBits);
+      ASSERT_EQ((plan.chunks - 1) >> teamBits * plan.lookBackLevels, 0);
+      ASSERT_GE(plan.descriptorWords, plan.chunks * plan.kept.count);
+      ASSERT_GE(std::max(plan.scratchBytes / 8, kControlDescriptorWords),
+                plan.descriptorWords);
+      continue;
+    }
     ASSERT_LE(plan.blocks, kMaxSplitBlocks);
     int64_t partials = fold.spec.isScan ? plan.blocks : plan.groups;
     ASSERT_GE(plan.scratchBytes,
               partials * fold.getTile(plan.kernel).partialBytes);
   }
   EXPECT_GT(split, 5000);
+}
+
+TEST_P(PlanTest, ScratchIsUnderTwoPercentOfALargeInput) {
+  int large = 0;
+  for (int trial = 0; trial < 50000; ++trial) {
+    Fold fold = makeRandom(32).withSpecialKernels();
+    int64_t bytes = 4;
+    for (int64_t dim = 0; dim < fold.spec.rank; ++dim)
+      bytes *= fold.problem.extents[dim];
+    if (bytes < 64 << 20)
+      continue;
+    ++large;
+    Plan plan = fold.plan();
+    ASSERT_LT(plan.scratchBytes, bytes / 50)
+        << "trial " << trial << ", " << getName(plan.kernel);
+  }
+  EXPECT_GT(large, 5000);
+}
+
+TEST_P(PlanTest, ShortRowsShareAVectorOrAStage) {
+  Plan plan = reduce({1 << 20, 5}, {1}).withSpecialKernels().plan();
+  ASSERT_EQ(plan.kernel, isSimt() ? Kernel::Slabs : Kernel::Packed);
+  EXPECT_EQ(isSimt() ? plan.blockSteps : plan.packSlabs, isSimt() ? 768 : 3);
+}
+
+TEST_P(PlanTest, FewColumnsShareAVectorOrAStage) {
+  Plan plan = Fold(GetParam(), {1 << 20, 3}, {0}, /*isScan=*/true)
+                  .withSpecialKernels()
+                  .plan();
+  ASSERT_EQ(plan.kernel, isSimt() ? Kernel::Staged : Kernel::Packed);
+  EXPECT_EQ(isSimt() ? plan.blockSteps : plan.packColumns, 3);
+}
+
+TEST_P(PlanTest, OnlyOnePieceOfMemoryIsPackedOrStaged) {
+  Fold fold(GetParam(), {1 << 20, 3}, {0}, /*isScan=*/true);
+  fold.withSpecialKernels().setStrides(kOutput, {4, 1});
+  EXPECT_EQ(fold.kernel(), isSimt() ? Kernel::Strided : Kernel::Columns);
+}
+
+TEST(SimtPlanTest, StagesALongScanWhateverItsAlignment) {
+  Fold fold(Machine::Simt, {1 << 20}, {0}, /*isScan=*/true);
+  EXPECT_EQ(fold.withSpecialKernels().kernel(), Kernel::StagedRows);
+  EXPECT_EQ(fold.setAddress(kInput, 4).kernel(), Kernel::Staged);
 }

@@ -22,17 +22,10 @@ namespace sweep {
 mlir::Value permuteWords(Emitter &emitter, mlir::Operation *module,
                          mlir::Value vector, mlir::Value indices);
 
-/// Permutes by half of the indices at a time. `pick` takes both halves of
-/// `vector`, then those indices.
-mlir::Value permuteByHalves(
-    Emitter &emitter, mlir::Value vector, mlir::Value indices,
-    llvm::function_ref<mlir::Value(mlir::Value, mlir::Value, mlir::Value)>
-        pick);
-
-/// Replaces each call by uses of `permute`, which does the same for at most
-/// `registerWords` words, or gives null if it cannot.
-void expandPermutes(
-    mlir::Operation *kernel, int64_t registerWords,
+/// Replaces each call by what `permute` emits for the same operands, unless
+/// that is null.
+void replacePermutes(
+    mlir::Operation *kernel,
     llvm::function_ref<mlir::Value(Emitter &, mlir::Value, mlir::Value)>
         permute);
 

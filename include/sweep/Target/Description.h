@@ -39,6 +39,8 @@ struct Capabilities {
   bool reducesSubgroups;
   /// CPU: loading only some lanes of a vector costs no more than loading all.
   bool masksLoads;
+  /// CPU: one instruction picks lanes from two registers.
+  bool permutesPairs;
   plan::Tuning tuning;
 
   bool isSimt() const { return groupSize > 1; }

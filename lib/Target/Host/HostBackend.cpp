@@ -13,6 +13,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/FunctionCallUtils.h"
 
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 
@@ -84,7 +85,9 @@ static void passArgumentsInMemory(LLVM::LLVMFuncOp kernel) {
   }
 }
 
-/// Before AVX2 there is no such instruction.
+/// A schedule asks for no more words than its instruction set has in a
+/// register, or with AVX-512 in two. LLVM finds the instruction for four words
+/// itself.
 static Value permuteRegisters(Emitter &e, Value vector, Value indices) {
   auto call = [&](StringRef name, ValueRange operands) {
     return e
@@ -99,19 +102,28 @@ static Value permuteRegisters(Emitter &e, Value vector, Value indices) {
     return call(words == 16 ? "llvm.x86.avx512.permvar.si.512"
                             : "llvm.x86.avx2.permd",
                 {vector, indices});
-  return permuteByHalves(
-      e, vector, indices, [&](Value low, Value high, Value own) {
-        return call("llvm.x86.avx512.vpermi2var.d.512", {low, own, high});
-      });
+  auto slice = [&](Value first, Value second, int64_t begin,
+                   int64_t end) -> Value {
+    return e.emit<vector::ShuffleOp>(first, second,
+                                     llvm::to_vector(llvm::seq(begin, end)));
+  };
+  Value low = slice(vector, vector, 0, 16),
+        high = slice(vector, vector, 16, 32);
+  Values halves;
+  for (int64_t begin : {0, 16})
+    halves.push_back(
+        call("llvm.x86.avx512.vpermi2var.d.512",
+             {low, slice(indices, indices, begin, begin + 16), high}));
+  return slice(halves[0], halves[1], 0, 32);
 }
 
 void HostBackend::declareKernel(LLVM::LLVMFuncOp kernel) const {
   passArgumentsInMemory(kernel);
   yieldWhileWaiting(kernel);
   expandExtrema(kernel);
-  // AVX-512 permutes a pair of registers.
+
   int64_t bytes = target.getRegisterBytes();
-  expandPermutes(kernel, bytes == 64 ? 32 : bytes / 4, permuteRegisters);
+  replacePermutes(kernel, permuteRegisters);
   if (bytes > 16)
     expandExp(kernel);
   callVectorMath(kernel, bytes);

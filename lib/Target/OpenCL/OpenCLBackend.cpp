@@ -6,7 +6,7 @@
 
 #include "../Backends.h"
 #include "../CpuMath.h"
-#include "sweep/Support/Permute.h"
+#include "sweep/Support/Emitter.h"
 #include "sweep/Target/SPIRV/Emit.h"
 
 #include "mlir/Conversion/GPUToLLVMSPV/GPUToLLVMSPVPass.h"
@@ -74,12 +74,6 @@ void OpenCLBackend::declareKernel(LLVM::LLVMFuncOp kernel) const {
     expandExp(kernel);
   }
 
-  // OpenCL's own shuffle is a loop in PoCL.
-  constexpr int64_t kRegisterWords = 8;
-  expandPermutes(
-      kernel, kRegisterWords, [&](Emitter &e, Value vector, Value indices) {
-        return permuteWords(e, kernel->getParentOp(), vector, indices);
-      });
   kernel.walk([&](gpu::SubgroupReduceOp reduce) {
     expandSubgroupReduce(reduce, machine.subgroupSize);
   });
