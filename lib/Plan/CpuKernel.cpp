@@ -90,10 +90,26 @@ static bool interleavesRows(const Plan &plan, Traffic traffic) {
          std::abs(strides.kept[0]) < std::abs(strides.folded[1]);
 }
 
-Kernel sweep::plan::chooseCpuKernel(const Spec &spec, Traffic traffic,
+/// Whether a scan's output is transposed, so that only many slices together
+/// fill its cache lines.
+static bool writesAcrossRows(const Spec &spec, const Plan &plan) {
+  for (int64_t operand = 0; operand < spec.numOperands; ++operand) {
+    const Plan::Operand &strides = plan.strides[operand];
+    if (spec.operands[operand].role == Role::Output && plan.kept.rank > 0 &&
+        std::abs(strides.kept[0]) < std::abs(strides.folded[0]))
+      return true;
+  }
+  return false;
+}
+
+Kernel sweep::plan::chooseCpuKernel(const Spec &spec, Traffic &traffic,
                                     Plan &plan) {
   if (tryPack(spec, traffic.alongFolded, plan))
     return Kernel::Packed;
+  if (traffic.alongFolded && writesAcrossRows(spec, plan)) {
+    traffic.alongFolded = false;
+    return Kernel::StridedColumns;
+  }
   if (!traffic.alongFolded)
     return hasUnitStrides(spec, plan, Kernel::Columns, /*alongFolded=*/false)
                ? Kernel::Columns

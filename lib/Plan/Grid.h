@@ -52,7 +52,7 @@ bool hasUnitStrides(const Spec &spec, const Plan &plan, Kernel kernel,
 /// Each gives a kernel to a plan whose extents and strides are set.
 Kernel chooseSimtKernel(const Spec &spec, const Problem &problem,
                         Traffic traffic, const Plan &plan);
-Kernel chooseCpuKernel(const Spec &spec, Traffic traffic, Plan &plan);
+Kernel chooseCpuKernel(const Spec &spec, Traffic &traffic, Plan &plan);
 
 /// Whether a look-back by teams of this size keeps its scratch memory small.
 bool affordsLookBack(const Tile &tile, Traffic traffic, int64_t teamSize);

@@ -87,8 +87,12 @@ static int64_t chooseUnroll(const Fold &fold, Kernel kernel, int64_t lanes) {
       isScan ? machine.tuning.scanLoads : machine.tuning.reduceLoads;
   int64_t vectors = std::max<int64_t>(
       !machine.isSimt() && (isScan || columns) ? 16 : 8, unroll);
-  if (lanes == 1)
-    unroll = machine.isSimt() ? machine.tuning.scalarLoads : 8;
+  if (lanes == 1 && machine.isSimt())
+    unroll = std::max<int64_t>(
+        2, llvm::bit_floor<uint64_t>(machine.tuning.scalarLoads /
+                                     fold.op.getInputs().size()));
+  else if (lanes == 1)
+    unroll = 8;
   else if (!machine.isSimt() && kernel == Kernel::Columns && !isScan)
     unroll *= 2;
   // Each vector along a row is scanned across the team by itself.
@@ -109,6 +113,10 @@ static int64_t chooseGroupsPerUnit(const Fold &fold, int64_t tileBytes,
   int64_t dims = fold.getMaxRank(Axis::Folded) - 1;
   int64_t registers = (tileBytes + partials) / 4 + kOtherRegisters +
                       4 * dims * fold.operands.size();
+  // The estimate is rough, and a lone workgroup leaves its unit idle at each
+  // barrier.
+  if (registers < 192)
+    registers = std::min<int64_t>(registers, 128);
   return std::clamp<int64_t>(
       kUnitRegisters / (registers * fold.capabilities.groupSize), 1,
       std::max<int64_t>(fold.capabilities.tuning.minGroupsPerUnit, 1));
@@ -122,7 +130,8 @@ static plan::Tile describeTile(const Fold &fold, Kernel kernel, int64_t lanes) {
   int64_t unroll = chooseUnroll(fold, kernel, lanes);
   // A lone element also takes an address.
   int64_t tileBytes =
-      unroll * (getHeldBytes(fold, lanes) + (lanes == 1 ? 4 : 0));
+      unroll * (getHeldBytes(fold, lanes) +
+                (lanes == 1 ? 8 * fold.op.getInputs().size() : 0));
   // A scan's addresses and guards last until its stores.
   if (fold.op.isScan())
     tileBytes += 96;

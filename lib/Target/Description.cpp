@@ -150,6 +150,9 @@ Expected<Target> Target::parse(StringRef name, StringRef scheduleFor,
   for (StringRef setting : tuning)
     if (Error error = applyTuning(target->capabilities, setting))
       return error;
+  if (target->backend == Backend::Cuda &&
+      target->capabilities.subgroupSize != 32)
+    return createStringError("CUDA's subgroup-size is always 32");
   return target;
 }
 

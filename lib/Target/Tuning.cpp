@@ -31,6 +31,7 @@ static SmallVector<Setting> getSettings(Capabilities &machine) {
     settings.append(
         {{"scalar-loads", &own.scalarLoads, 2, 32, Setting::PowerOfTwo},
          {"group-size", &machine.groupSize, 64, 512, Setting::PowerOfTwo},
+         {"subgroup-size", &machine.subgroupSize, 8, 64, Setting::PowerOfTwo},
          {"resident-groups", &own.residentGroups, 1, plan::kMaxSplitBlocks},
          {"min-groups-per-unit", &own.minGroupsPerUnit, 1, 8}});
   else

@@ -1,6 +1,9 @@
-# RUN: %python %s --library-dir %sweep_lib --device %device --scratch %t \
-# RUN:   --programs %if host %{ 18 %} %else %{ %if simt %{ 4 %} %else %{ 6 %} %} \
-# RUN:   -- %compile
+# DEFINE: %{fuzz} = %python %s --library-dir %sweep_lib --device %device --scratch %t \
+# DEFINE:   --programs %if host %{ 9 %} %else %{ %if simt %{ 2 %} %else %{ 3 %} %}
+# RUN: %{fuzz} -- %compile
+# Small tiles and chunks bring what large arrays do within reach.
+# RUN: %{fuzz} --seed 9 -- %compile --tuning %if simt %{ group-size=64,scan-loads=4 %} \
+# RUN:   %else %{ stream-bytes=0,chain-bytes=1024,group-bytes=1024 %}
 
 """Runs seeded random ops, shapes and layouts, and compares exactly with NumPy."""
 

@@ -94,8 +94,7 @@ func.func @middle(%x: memref<64x128x256xf32>, %out: memref<64x256xf32>) {
 }
 
 // CHECK-LABEL: sweep.reduce in @both_ends: commutative, partial (f32)
-// CPU-NEXT:   kernel rows:
-// GPU-NEXT:   kernel nested_rows:
+// CHECK-NEXT: kernel nested_rows:
 // CHECK-NEXT: kept: [128]
 // CHECK-NEXT: folded: [64, 256]
 func.func @both_ends(%x: memref<64x128x256xf32>, %out: memref<128xf32>) {
@@ -167,10 +166,14 @@ func.func @no_outputs(%x: memref<0x2xf32>, %out: memref<0xf32>) {
 }
 
 // CHECK-LABEL: sweep.scan in @whole_scan: commutative, partial (f32)
-// CHECK-NEXT: kernel rows:
+// CPU-NEXT:   kernel rows:
+// GPU-NEXT:   kernel staged_rows:
 // CHECK-NEXT: kept: []
 // CHECK-NEXT: folded: [16777216]
 // CHECK-NEXT: grid: 1 blocks x {{[1-9][0-9]+}} chunks
+// GPU-NEXT:   look-back: 2 levels
+// GPU:        or, if an operand is not aligned to 16 bytes,
+// GPU-NEXT:   kernel staged:
 func.func @whole_scan(%x: memref<16777216xf32>, %out: memref<16777216xf32>) {
   sweep.scan ins(%x : memref<16777216xf32>) outs(%out : memref<16777216xf32>) dim = 0
     combine (%l: f32, %r: f32) {
@@ -200,6 +203,33 @@ func.func @reverse_row_scans(%x: memref<8192x768xf32>, %out: memref<8192x768xf32
 // CHECK-NEXT: folded: [768]
 func.func @column_scans(%x: memref<768x8192xf32>, %out: memref<768x8192xf32>) {
   sweep.scan ins(%x : memref<768x8192xf32>) outs(%out : memref<768x8192xf32>) dim = 0
+    combine (%l: f32, %r: f32) {
+      %s = arith.addf %l, %r : f32
+      sweep.yield %s : f32
+    }
+  return
+}
+
+// CHECK-LABEL: sweep.scan in @short_row_scans:
+// CPU-NEXT:   kernel packed:
+// CPU:        vector: 2 slabs of 3 rows of 1 columns
+// GPU-NEXT:   kernel slabs:
+func.func @short_row_scans(%x: memref<100000x3xf32>) {
+  sweep.scan ins(%x : memref<100000x3xf32>) outs(%x : memref<100000x3xf32>) dim = 1
+    combine (%l: f32, %r: f32) {
+      %s = arith.addf %l, %r : f32
+      sweep.yield %s : f32
+    }
+  return
+}
+
+// CHECK-LABEL: sweep.scan in @few_column_scans:
+// CPU-NEXT:   kernel packed:
+// CPU:        vector: 1 slabs of 2 rows of 3 columns
+// GPU-NEXT:   kernel staged:
+// GPU:        workgroup: 3 teams of 64 threads
+func.func @few_column_scans(%x: memref<100000x3xf32>) {
+  sweep.scan ins(%x : memref<100000x3xf32>) outs(%x : memref<100000x3xf32>) dim = 0
     combine (%l: f32, %r: f32) {
       %s = arith.addf %l, %r : f32
       sweep.yield %s : f32

@@ -15,8 +15,7 @@ from bench.libraries import get_variants
 from bench.rows import TABLE_A
 from bench.workload import Workload
 
-# A split scan first runs a kernel that ends in _chunks.
-CONTIGUOUS = re.compile(r"_(rows|columns)(_chunks)?$")
+CONTIGUOUS = re.compile(r"_(rows|columns|staged)$")
 WIDE_LOAD = re.compile(r"ld\.global\..*(v4\.[bfsu]32|v2\.[bfsu]64|v8\.\w+16|b128)$")
 SLOW = re.compile(r"(div|rem|call)\b")
 
