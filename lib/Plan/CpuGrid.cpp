@@ -17,6 +17,8 @@ constexpr int64_t kUnchainedSlices = 8;
 /// Strips of so few vectors take several tiles per run, up to this many bytes.
 constexpr int64_t kNarrowSlots = 2;
 constexpr int64_t kRunBytes = 8 << 10;
+/// The length of each stream, where several rows are read at once.
+constexpr int64_t kManyRowsBytes = 4 << 10;
 /// Pieces that adjoin are staged in smaller parts, whose stores overlap better
 /// with loads.
 constexpr int64_t kBursts = 4;
@@ -53,13 +55,23 @@ static bool hasOutputStride(const Spec &spec, const Plan &plan, bool folded,
   return true;
 }
 
+/// A tall, wide reduction is read as several streams, which a CPU follows best
+/// by itself.
+static bool readsManyRows(const Spec &spec, const Plan &plan) {
+  return plan.kernel == Kernel::Columns && !spec.isScan &&
+         plan.kept.extents[0] >= 512 && plan.folded.extents[0] >= 256;
+}
+
 static int64_t chooseStripVectors(const Spec &spec, const Tile &tile,
-                                  Footprint vector, const Plan &plan) {
+                                  Traffic traffic, Footprint vector,
+                                  const Plan &plan) {
   bool isTall =
       plan.kernel == Kernel::Packed && plan.packRows < plan.folded.extents[0];
   if (plan.kernel == Kernel::Rows || plan.kernel == Kernel::Strided || isTall)
     return 1;
   int64_t most = tile.stripVectors;
+  if (readsManyRows(spec, plan))
+    most = std::min(most, kManyRowsBytes / (tile.lanes * traffic.elementBytes));
   if (spec.isScan && plan.kernel == Kernel::Columns)
     most = std::min(most, tile.stageLength / tile.lanes);
   if (plan.kernel == Kernel::NestedRows)
@@ -114,6 +126,8 @@ static void aimPrefetch(const Spec &spec, const Tile &tile, Traffic traffic,
   plan.prefetchRows = isDeep || (isDense && pitch > 0) ? rows : 0;
   plan.prefetchBytes =
       plan.prefetchRows ? 0 : std::max(rowBytes, spec.tuning.prefetchBytes);
+  if (readsManyRows(spec, plan) && rowBytes >= kManyRowsBytes / 2)
+    plan.prefetchRows = plan.prefetchBytes = 0;
 }
 
 static void chooseChunks(const Spec &spec, int64_t runBytes, int64_t groupBytes,
@@ -139,7 +153,7 @@ static void chooseChunks(const Spec &spec, int64_t runBytes, int64_t groupBytes,
 void sweep::plan::planCpuGrid(const Spec &spec, Traffic traffic, Plan &plan) {
   const Tile &tile = getTile(spec, plan.kernel);
   Footprint vector = getFootprint(tile, traffic, plan);
-  int64_t vectors = chooseStripVectors(spec, tile, vector, plan);
+  int64_t vectors = chooseStripVectors(spec, tile, traffic, vector, plan);
   plan.stripLength = vectors * vector.width;
   int64_t rowLength =
       std::min(plan.stripLength, plan.kept.extents[0]) * vector.columns;

@@ -43,6 +43,10 @@ Partial Indexer::versionByBroadcast(const Combiner &combine,
 
 Val Indexer::getStride(int64_t operand, Axis axis, int64_t dim) {
   const Fold::Operand &own = fold.operands[operand];
+  // A known step lets LLVM compare the indices within a tile, as argmax does.
+  if (own.role == Role::Index && dim == 0 && axis == Axis::Folded &&
+      llvm::equal(fold.op.getFoldedDims(), ArrayRef(own.source)))
+    return k.i64(*own.strides[own.source].getConstant());
   if (k.tile.lanes == 1 || k.kind == Kernel::Packed || axis != laneAxis ||
       dim != 0 || !fold.mayAdvance(own, axis))
     return k.stride(operand, axis, dim);

@@ -70,18 +70,34 @@ Pack::Box Operands::getPackStrides(int64_t operand) {
 
 // Loading
 
-Value Operands::getIndex(int64_t operand, const Cursor &at, int64_t lanes) {
-  Val index = k.wrap(k.import(fold.operands[operand].start)) + at[operand];
-  if (pack) {
-    Value steps = pack->getOffsets(getPackStrides(operand));
-    index = k.wrap(k.emit<arith::ExtSIOp>(getLaneType(k.getI64Type(), lanes),
-                                          steps)) +
-            index;
-  } else if (lanes > 1) {
-    index =
-        getLaneNumbers(k, 64, lanes) * getStride(operand, laneAxis, 0) + index;
+Values Operands::getIndices(int64_t operand, const Tile &tile) {
+  auto locate = [&](const Cursor &at) {
+    Val index = k.wrap(k.import(fold.operands[operand].start)) + at[operand];
+    if (pack) {
+      Value steps = pack->getOffsets(getPackStrides(operand));
+      return k.wrap(k.emit<arith::ExtSIOp>(
+                 getLaneType(k.getI64Type(), tile.lanes), steps)) +
+             index;
+    }
+    if (tile.lanes == 1)
+      return index;
+    return getLaneNumbers(k, 64, tile.lanes) * getStride(operand, laneAxis, 0) +
+           index;
+  };
+  Values indices;
+  for (auto [point, at] : llvm::enumerate(tile.cursors)) {
+    if (point == 0 || tile.distances.empty()) {
+      indices.push_back(locate(at));
+      continue;
+    }
+    Val distance = tile.distances[point] * getStride(operand, Axis::Folded, 0);
+    indices.push_back(k.emit<arith::AddIOp>(indices.front(),
+                                            splat(k, distance, tile.lanes),
+                                            arith::IntegerOverflowFlags::nsw));
   }
-  return fromStorage(k, index, getLaneType(k.getIndexType(), lanes));
+  return llvm::map_to_vector(indices, [&](Value index) {
+    return fromStorage(k, index, getLaneType(k.getIndexType(), tile.lanes));
+  });
 }
 
 Val Operands::getLead(int64_t operand) {
@@ -120,8 +136,10 @@ void Operands::prefetchStream(int64_t operand, Val offset, int64_t lanes,
       (alongRow && point * lanes * bytes % kLineBytes != 0))
     return;
   Val ahead = getLead(operand);
-  for (int64_t line = 0; line < lanes * bytes; line += kLineBytes)
-    memory.prefetch(operand, offset, ahead + line);
+  k.ifThen(alongRow ? k.boolean(true) : ahead.equals(0).equals(0), [&] {
+    for (int64_t line = 0; line < lanes * bytes; line += kLineBytes)
+      memory.prefetch(operand, offset, ahead + line);
+  });
 }
 
 Value Operands::loadPacked(int64_t operand, const Tile &tile, size_t point) {
@@ -199,18 +217,20 @@ Partials Operands::load(const Tile &tile) {
     for (auto [point, value] : llvm::enumerate(loadOperand(operand, tile)))
       elements[point].push_back(value);
 
+  SmallVector<Values> indices(tile.cursors.size(), Values(fold.extents.size()));
+  for (auto [operand, own] : llvm::enumerate(fold.operands))
+    if (own.role == Role::Index)
+      for (auto [point, index] : llvm::enumerate(getIndices(operand, tile)))
+        indices[point][own.source] = index;
+
   Combiner combine(k, tile.lanes);
   bool traps = mayTrap(fold.op.getMap());
   Partials items;
-  for (auto [point, at] : llvm::enumerate(tile.cursors)) {
-    Values indices(fold.extents.size());
-    for (auto [operand, own] : llvm::enumerate(fold.operands))
-      if (own.role == Role::Index)
-        indices[own.source] = getIndex(operand, at, tile.lanes);
+  for (size_t point : llvm::seq(tile.cursors.size())) {
     Val guard = getGuard(k, tile, point);
     Values fields = k.ifElse(
         traps ? guard : k.boolean(true),
-        [&] { return emitMap(k, elements[point], indices, tile.lanes); },
+        [&] { return emitMap(k, elements[point], indices[point], tile.lanes); },
         [&] { return combine.getFields({}); });
     items.push_back(
         {fields, guard.getConstant().value_or(0) ? Value() : guard});

@@ -171,7 +171,8 @@ Partial SimtKernel::walkInOrder(const Prefix &start, bool stores,
 Partial SimtKernel::foldOwnShare() {
   auto foldTile = [&](Val first, const Partial &earlier, bool guarded) {
     Partials items = operands.load(getTile(first, /*ordered=*/false, guarded));
-    return combine(earlier, combine.fold(foldRuns(items)));
+    Partial byLane = Combiner(k, lanes).fold(items);
+    return combine(earlier, rowVectors ? foldLanes(k, byLane, lanes) : byLane);
   };
   Val whole = ownSteps & (tileSteps * -1);
   Partial share = combine.walk(

@@ -93,7 +93,11 @@ static int64_t chooseUnroll(const Fold &fold, Kernel kernel, int64_t lanes) {
                                      fold.op.getInputs().size()));
   else if (lanes == 1)
     unroll = 8;
-  else if (!machine.isSimt() && kernel == Kernel::Columns && !isScan)
+  // Columns pay for each tile with a partial in memory, and indices are cheap
+  // to compare only within one.
+  else if (!machine.isSimt() && !isScan &&
+           (kernel == Kernel::Columns ||
+            (!columns && fold.operands.back().role == Role::Index)))
     unroll *= 2;
   // Each vector along a row is scanned across the team by itself.
   else if (machine.isSimt() && !columns && isScan)
