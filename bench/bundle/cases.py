@@ -69,7 +69,7 @@ class Case:
 LENGTHS = (1, 3, 4, 31, 33, 255, 257, 4095, 4096, 4097, 16384, 16400, 300001, 2**22 + 5)
 
 # Short, long and few long slices. Multiples of 16 let every type use vectors.
-MATRICES = ((1008, 48), (33, 1031), (16, 20000))
+MATRICES = ((5003, 7), (1008, 48), (33, 1031), (16, 20000), (3, 100003))
 
 LAYOUTS = (
     Layout(),
@@ -125,6 +125,8 @@ def _list_cases() -> Iterator[Case]:
             yield from _cover(_along_rows(operator, scan))
         for case in _cover(_along_rows(operators.POSITIVE_SUM, scan)):
             yield replace(case, values="1:1000")
+    # So many descriptors that a launch must clear them.
+    yield Case(_along_rows(SUM_I32, True), (1, 2**24))
     yield from _cover(_along_rows(operators.AFFINE, True, "reverse"))
     yield from _cover(_along_rows(SUM_I32, True, "exclusive"))
     for operator in (

@@ -57,9 +57,7 @@ static void insertCheck(FoldOpInterface op) {
           e, views, number * sizeof(OperandView) + field,
           llvm::map_to_vector(indices, [&](Value v) { return e.toI64(v); }));
     };
-    Val base =
-        e.toI64(e.emit<memref::ExtractAlignedPointerAsIndexOp>(operand->get())
-                    .getResult());
+    Val base = e.getAlignedAddress(operand->get());
     Val offset =
         e.toI64(layout.getOffset()) * info.operands[number].elementBytes;
     store(offsetof(OperandView, address), e.toIndex(base + offset));

@@ -62,9 +62,8 @@ LogicalResult sweep::bindMemory(ModuleOp module, Interface &interface) {
       });
     } else if (auto dealloc = dyn_cast<memref::DeallocOp>(op)) {
       Emitter e(op);
-      Value base =
-          e.emit<memref::ExtractAlignedPointerAsIndexOp>(dealloc.getMemref());
-      emitExternalCall(e, "sweep_call_free", {}, {getCall(e), e.toI64(base)});
+      Val base = e.getAlignedAddress(dealloc.getMemref());
+      emitExternalCall(e, "sweep_call_free", {}, {getCall(e), base});
       op->erase();
     } else if (auto use = dyn_cast<memref::GetGlobalOp>(op)) {
       auto [known, isNew] = buffers.try_emplace(use.getName(), buffers.size());

@@ -80,10 +80,11 @@ static int64_t chooseStripVectors(const Spec &spec, const Tile &tile,
   if (plan.kernel == Kernel::Packed && plan.folded.rank == 1) {
     // Nothing is carried, and the strip's outputs are staged as one piece.
     int64_t slab = vector.columns * (spec.isScan ? vector.depth : 1);
+    int64_t together = plan.gathersRows ? tile.lanes : tile.unroll;
     int64_t tiles =
-        tile.stageLength / kBursts / (slab * vector.width * tile.unroll);
+        tile.stageLength / kBursts / (slab * vector.width * together);
     bool isDense = hasOutputStride(spec, plan, /*folded=*/false, slab);
-    return isDense && tiles > 0 ? std::min(vectors, tiles * tile.unroll) : 1;
+    return isDense && tiles > 0 ? std::min(vectors, tiles * together) : 1;
   }
   return ceilDiv(vectors, ceilDiv(vectors, most));
 }

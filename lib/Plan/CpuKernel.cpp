@@ -41,6 +41,23 @@ static bool fitsPack(const Spec &spec, const Plan &plan, Pack pack) {
   return true;
 }
 
+/// Gathering takes a permute for each pair of a row's elements, but applies the
+/// operator far fewer times.
+static bool paysToGather(const Spec &spec, const Plan &plan) {
+  int64_t length = plan.folded.extents[0];
+  bool isTuple = getTile(spec, Kernel::Strided).descriptorWords > 2;
+  if (spec.isScan || plan.folded.rank > 1 || length > (isTuple ? 8 : 4))
+    return false;
+  for (int64_t operand = 0; operand < spec.numOperands; ++operand) {
+    int64_t row = plan.strides[operand].folded[0],
+            slab = plan.strides[operand].kept[0];
+    bool isDense = row == 0 ? slab == 1 : row == 1 && slab == length;
+    if (spec.operands[operand].role != Role::Index && !isDense)
+      return false;
+  }
+  return true;
+}
+
 /// Moves the innermost kept dimension from its axis into the vector.
 static void packColumns(const Spec &spec, Plan &plan) {
   auto dropFirst = [&](int64_t *words, int64_t filler) {
@@ -76,6 +93,7 @@ static bool tryPack(const Spec &spec, bool alongFolded, Plan &plan) {
   plan.packSlabs = pack.slabs;
   plan.packRows = pack.rows;
   plan.packColumns = pack.columns;
+  plan.gathersRows = alongFolded && paysToGather(spec, plan);
   for (int64_t operand = 0; operand < spec.numOperands; ++operand)
     plan.strides[operand].packColumn = 0;
   if (!alongFolded)

@@ -18,6 +18,7 @@ sweep_add_mlir_library(SweepSchedule
     SchedulePass.cpp
     SimtKernels.cpp
     SimtSlabs.cpp
+    SlotWalker.cpp
     Stage.cpp
     StaticPlans.cpp
     Team.cpp

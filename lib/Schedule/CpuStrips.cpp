@@ -6,15 +6,14 @@
 //
 // A workgroup is one thread. It sweeps a strip of slices from side to side, a
 // run at a time, so that memory is read in long pieces. The strip is a line of
-// slots, which keep their running partials in workgroup memory. A slot is a
-// vector of columns, a packed vector, or one row.
+// slots, which keep their running partials in workgroup memory.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Device.h"
 #include "Kernels.h"
 #include "OutputStreams.h"
-#include "RowWalker.h"
+#include "SlotWalker.h"
 #include "sweep/Dialect/ElementTypes.h"
 
 using namespace mlir;
@@ -26,13 +25,9 @@ class CpuStrips {
 public:
   explicit CpuStrips(KernelBuilder &k)
       : k(k), operands(k), pack(operands.pack), streams(k, operands.memory),
-        hasRows(operands.laneAxis == Axis::Folded),
-        combine(k, hasRows ? 1 : k.tile.lanes),
-        slotWidth(pack ? pack->size.slabs : k.i32(combine.lanes)),
-        slotHeight(pack ? pack->size.rows : k.i32(1)),
-        columns(pack ? pack->size.columns : k.i32(1)),
+        walker(k, operands), combine(walker.combine),
         stripLength(k.plan(&Plan::stripLength)),
-        device(k, combine, stripLength.toI32() / slotWidth),
+        device(k, combine, stripLength.toI32() / walker.width),
         totals(k.allocateWorkgroupArray(k.tile.stripVectors)),
         recents(k.allocateWorkgroupArray(k.tile.stripVectors)) {}
 
@@ -47,19 +42,10 @@ private:
     Val hasTotal, hasRecent;
   };
 
-  /// A fold of packed vectors that commutes leaves their rows apart until its
-  /// end.
-  bool keepsRowsApart(bool scanning) const {
-    return pack && !scanning && k.fold.spec.commutative;
-  }
   void forEachSlot(function_ref<void(Val)> body) {
     k.forEach(k.i32(0), slots, body);
   }
   Tile getSlot(const Cursor &row, Val slot);
-  Tile getTile(const Tile &top, Val row, int64_t count);
-  Partial walkVectors(const Tile &top, Val rows, Prefix prefix);
-  Partial walkRun(const Tile &top, Val rows, const Prefix &prefix);
-  Partial takeTile(const Tile &tile, Prefix prefix);
   Val storesInOrder(Val rows);
   Partial loadIf(Val condition, PartialArray array, Val slot);
   void extend(Val slot, Sweep sweep,
@@ -69,16 +55,15 @@ private:
   void storeReduced(const Tile &slot, const Partial &total);
   void reduceStrip();
   void scanStrip();
+  Val reduceGatheredRows();
   void foldWholePacks();
 
   KernelBuilder &k;
   Operands operands;
   const std::optional<Pack> &pack;
   OutputStreams streams;
-  const bool hasRows;
-  Combiner combine;
-  /// A slot's kept and folded elements, and the slices in each kept one.
-  Val slotWidth, slotHeight, columns;
+  SlotWalker walker;
+  const Combiner &combine;
   Val stripLength;
   Device device;
   /// The fold of the latest runs, up to kBlockSteps, and of all before those.
@@ -89,71 +74,12 @@ private:
 } // namespace
 
 Tile CpuStrips::getSlot(const Cursor &row, Val slot) {
-  Val first = slot * slotWidth;
+  Val first = slot * walker.width;
   return {{operands.advance(row, Axis::Kept, first)},
           combine.lanes,
           {},
           width - first};
 }
-
-Tile CpuStrips::getTile(const Tile &top, Val row, int64_t count) {
-  Cursor first = operands.advance(top.cursors.front(), Axis::Folded, row);
-  Tile tile = operands.getTile(first, count, slotHeight.toI64(), top.lanes);
-  tile.laneCount = top.laneCount;
-  return tile;
-}
-
-// One slot's run. Each scans if `prefix` has a base, and gives the new `local`.
-
-Partial CpuStrips::takeTile(const Tile &tile, Prefix prefix) {
-  Partials items = operands.load(tile);
-  Val rows = !pack                    ? Val()
-             : tile.packRows.isNull() ? pack->size.rows
-                                      : tile.packRows;
-  if (prefix.base) {
-    operands.store(tile, pack ? pack->scan(prefix, items, rows)
-                              : combine.scan(prefix, items));
-    return prefix.local;
-  }
-  if (pack && !keepsRowsApart(/*scanning=*/false))
-    return combine(prefix.local, pack->fold(items, rows));
-  Partial merged = combine(prefix.local, combine.fold(items));
-  if (tile.packRows.isNull())
-    return merged;
-  // A run starts with a whole vector, which has set the other rows.
-  return {k.selectEach(pack->getRowMask(rows), merged.fields,
-                       combine.getFields(prefix.local)),
-          {}};
-}
-
-Partial CpuStrips::walkVectors(const Tile &top, Val rows, Prefix prefix) {
-  Val begin = k.i32(0);
-  for (int64_t count : llvm::SmallSetVector<int64_t, 2>(
-           llvm::from_range, ArrayRef<int64_t>{k.tile.unroll, 1})) {
-    Val stride = slotHeight * count, end = rows - rows % stride;
-    prefix.local = combine.repeat(
-        begin, end, stride, prefix, [&](Val row, const Prefix &current) {
-          return takeTile(getTile(top, row, count), current);
-        });
-    begin = end;
-  }
-  if (!pack)
-    return prefix.local;
-  auto takeRest = [&] {
-    Tile rest = getTile(top, begin, 1);
-    rest.packRows = rows - begin;
-    return takeTile(rest, prefix);
-  };
-  return combine.branch(begin < rows, takeRest, [&] { return prefix.local; });
-}
-
-Partial CpuStrips::walkRun(const Tile &top, Val rows, const Prefix &prefix) {
-  if (hasRows)
-    return RowWalker(k, operands).fold({top.cursors.front(), rows}, prefix);
-  return walkVectors(top, rows, prefix);
-}
-
-// A whole strip
 
 /// Whether a scan's run stores whole vectors, one line after another.
 Val CpuStrips::storesInOrder(Val rows) {
@@ -166,7 +92,7 @@ Val CpuStrips::storesInOrder(Val rows) {
   if (!pack)
     return (width & (combine.lanes - 1)).equals(0) &
            (rows.equals(1) | slots.equals(1) | hasLines);
-  Val isFull = (pack->size.rows * columns).equals(combine.lanes) &
+  Val isFull = (pack->size.rows * walker.columns).equals(combine.lanes) &
                !k.fold.op.getReverse();
   return isFull & (rows & (pack->size.rows - 1)).equals(0);
 }
@@ -193,16 +119,16 @@ void CpuStrips::sweepRun(const Cursor &row, Val rows, Sweep sweep) {
   // A run of one tile or less leaves no time for tests, so whole slots then get
   // loops of their own.
   Val isShort = k.boolean(false);
-  if (k.tile.lanes > 1 && !hasRows && !(pack && k.fold.op.isScan()))
-    isShort = pack ? rows.equals(slotHeight) : rows < k.tile.unroll + 1;
+  if (k.tile.lanes > 1 && !walker.hasRows && !(pack && k.fold.op.isScan()))
+    isShort = pack ? rows.equals(walker.height) : rows < k.tile.unroll + 1;
   isShort = isShort & (rows > 0);
-  Val plain = k.select(isShort, width / slotWidth, k.i32(0));
+  Val plain = k.select(isShort, width / walker.width, k.i32(0));
 
   // The last slot's stores may spill over into the next row, so it goes first.
   k.forEach(plain, slots, [&](Val number) {
     Val slot = sweep.scanning ? plain + (slots - 1 - number) : number;
     extend(slot, sweep, [&](const Prefix &prefix) {
-      return walkRun(getSlot(row, slot), rows, prefix);
+      return walker.walkRun(getSlot(row, slot), rows, prefix);
     });
   });
 
@@ -211,7 +137,7 @@ void CpuStrips::sweepRun(const Cursor &row, Val rows, Sweep sweep) {
     k.forEach(k.i32(0), plain, [&](Val slot) {
       Tile top = {getSlot(row, slot).cursors, combine.lanes};
       extend(slot, own, [&](const Prefix &prefix) {
-        return takeTile(getTile(top, first, count), prefix);
+        return walker.takeTile(walker.getTile(top, first, count), prefix);
       });
     });
   };
@@ -228,7 +154,8 @@ void CpuStrips::sweepRun(const Cursor &row, Val rows, Sweep sweep) {
 /// giving its own to `finish`.
 void CpuStrips::sweepChunk(bool scanning, Val hasStart, Finish finish) {
   Val length = k.plan(&Plan::runLength), first = device.firstStep;
-  Val slack = hasRows ? k.i64(k.tile.lanes - 1) : slotHeight.toI64() - 1;
+  Val slack =
+      walker.hasRows ? k.i64(k.tile.lanes - 1) : walker.height.toI64() - 1;
   auto getTotal = [&](Val run, Val slot) {
     Partial earlier =
         loadIf(hasStart | (run >= plan::kBlockSteps), totals, slot);
@@ -244,23 +171,21 @@ void CpuStrips::sweepChunk(bool scanning, Val hasStart, Finish finish) {
     Cursor row = operands.atStep(strip, first, run, length);
     Val rows = operands.getStepLength(Axis::Folded, first, run, length, slack);
     if (scanning)
-      streams.open(row, width * columns, rows, k.i32(1), storesInOrder(rows));
+      streams.open(row, width * walker.columns, rows, k.i32(1),
+                   storesInOrder(rows));
     sweepRun(row, rows,
              {scanning, hasStart | (run >= plan::kBlockSteps), phase > 0});
   });
   if (scanning)
     return;
   forEachSlot([&](Val slot) {
-    Partial total = getTotal(device.numSteps - 1, slot);
-    if (keepsRowsApart(scanning))
-      total = pack->fold({{total.fields, {}}}, slotHeight);
-    finish(slot, total);
+    finish(slot, walker.mergeRows(getTotal(device.numSteps - 1, slot)));
   });
 }
 
 void CpuStrips::storeReduced(const Tile &slot, const Partial &total) {
-  streams.open(slot.cursors.front(), columns, k.i32(1),
-               slot.laneCount.min(slotWidth));
+  streams.open(slot.cursors.front(), walker.columns, k.i32(1),
+               slot.laneCount.min(walker.width));
   operands.store(slot, combine(operands.loadInit(slot), total));
 }
 
@@ -308,16 +233,39 @@ void CpuStrips::scanStrip() {
   sweepChunk(/*scanning=*/true, (device.chunk > 0) | hasInit, nullptr);
 }
 
+/// Gives the number of slices that it took.
+Val CpuStrips::reduceGatheredRows() {
+  Val end = k.select(k.plan(&Plan::gathersRows) > 0, width & -combine.lanes,
+                     k.i32(0));
+  k.loop(k.i32(0), end, combine.lanes, {}, [&](Val first, ValueRange) {
+    Cursor top = operands.advance(strip, Axis::Kept, first);
+    auto getRow = [&](Val row) {
+      return Tile{.cursors = {operands.advance(top, Axis::Folded, row)},
+                  .lanes = combine.lanes,
+                  .gatheredRow = row};
+    };
+    auto step = [&](Val row, const Prefix &prefix) {
+      return combine(prefix.local, operands.load(getRow(row)).front());
+    };
+    Tile output = getRow(k.i32(0));
+    Partial seed = step(k.i32(0), {{}, operands.loadInit(output)});
+    operands.store(
+        output, combine.repeat(k.i32(1), walker.height, 1, {{}, seed}, step));
+    return Values();
+  });
+  return end;
+}
+
 /// Each vector holds all of its slices, so nothing is carried.
 void CpuStrips::foldWholePacks() {
   Val rows = pack->size.rows;
   bool isScan = k.fold.op.isScan();
-  streams.open(strip, columns, isScan ? rows : k.i32(1), width);
+  streams.open(strip, walker.columns, isScan ? rows : k.i32(1), width);
   auto foldTile = [&](Val first, int64_t count) {
     Tile tile = {{}, combine.lanes, {}, count == 1 ? width - first : Val()};
     for (int64_t point : llvm::seq(count))
       tile.cursors.push_back(
-          operands.advance(strip, Axis::Kept, first + slotWidth * point));
+          operands.advance(strip, Axis::Kept, first + walker.width * point));
     Partials results = pack->scanRows(operands.load(tile));
     for (auto [at, result] : llvm::zip_equal(tile.cursors, results)) {
       Prefix prefix = {
@@ -328,10 +276,12 @@ void CpuStrips::foldWholePacks() {
     operands.store(tile, results);
     return Values();
   };
-  Val tileWidth = slotWidth * k.tile.unroll, whole = width - width % tileWidth;
-  k.loop(k.i32(0), whole, tileWidth, {},
+  Val done = isScan ? k.i32(0) : reduceGatheredRows();
+  Val tileWidth = walker.width * k.tile.unroll,
+      whole = width - (width - done) % tileWidth;
+  k.loop(done, whole, tileWidth, {},
          [&](Val first, ValueRange) { return foldTile(first, k.tile.unroll); });
-  k.loop(whole, width, slotWidth, {},
+  k.loop(whole, width, walker.width, {},
          [&](Val first, ValueRange) { return foldTile(first, 1); });
 }
 
@@ -348,7 +298,7 @@ void CpuStrips::emit() {
     k.ifThen(
         isWhole, [&] { foldWholePacks(); },
         [&] {
-          slots = (width + slotWidth - 1) / slotWidth;
+          slots = (width + walker.width - 1) / walker.width;
           k.fold.op.isScan() ? scanStrip() : reduceStrip();
         });
   };

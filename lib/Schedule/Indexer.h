@@ -30,6 +30,9 @@ struct Tile {
   llvm::SmallVector<Val> distances = {};
   /// If not null, a packed vector has only this many rows.
   Val packRows = {};
+  /// If not null, each lane of a packed vector is instead a slab of its own, at
+  /// this row.
+  Val gatheredRow = {};
 };
 
 /// Finds operands' offsets, knowing what the planner promised for this kernel.

@@ -73,7 +73,7 @@ Pack::Box Operands::getPackStrides(int64_t operand) {
 Values Operands::getIndices(int64_t operand, const Tile &tile) {
   auto locate = [&](const Cursor &at) {
     Val index = k.wrap(k.import(fold.operands[operand].start)) + at[operand];
-    if (pack) {
+    if (pack && tile.gatheredRow.isNull()) {
       Value steps = pack->getOffsets(getPackStrides(operand));
       return k.wrap(k.emit<arith::ExtSIOp>(
                  getLaneType(k.getI64Type(), tile.lanes), steps)) +
@@ -154,6 +154,28 @@ Value Operands::loadPacked(int64_t operand, const Tile &tile, size_t point) {
   return pack->permute(loaded, pack->getOffsets(strides) + behind);
 }
 
+Value Operands::loadGathered(int64_t operand, const Tile &tile) {
+  Pack::Box strides = getPackStrides(operand);
+  Val row = tile.gatheredRow * strides.rows;
+  Val first = tile.cursors.front()[operand] - row.toI64();
+  Val offsets = getLaneNumbers(k, 32, tile.lanes) * strides.slabs + row;
+  auto pickFrom = [&](Val start) {
+    return pack->permute(
+        memory.load(operand, first + start.toI64(), tile.lanes),
+        offsets & (tile.lanes - 1));
+  };
+  prefetchStream(operand, first + row.toI64() * tile.lanes, tile.lanes, 0);
+  auto pickMore = [&](Val start, ValueRange picked) {
+    Value later = pickFrom(start);
+    return Values{k.select(offsets >= start, later, picked.front())};
+  };
+  Value lowest = pickFrom(k.i32(0));
+  return k
+      .loop(k.i32(tile.lanes), strides.slabs * tile.lanes, tile.lanes, lowest,
+            pickMore)
+      .front();
+}
+
 Values Operands::loadOperand(int64_t operand, const Tile &tile) {
   Type type = getLaneType(fold.operands[operand].type, tile.lanes);
   auto points = llvm::seq(tile.cursors.size());
@@ -171,6 +193,8 @@ Values Operands::loadOperand(int64_t operand, const Tile &tile) {
         [&] { return llvm::to_vector(llvm::map_range(points, loadOne)); },
         loadGuarded);
   };
+  if (!tile.gatheredRow.isNull())
+    return {loadGathered(operand, tile)};
   if (pack)
     return loadEach(
         [&](size_t point) { return loadPacked(operand, tile, point); });
@@ -274,7 +298,7 @@ void Operands::storePacked(int64_t operand, const Tile &tile,
 
 void Operands::storeOperand(int64_t operand, const Tile &tile,
                             ValueRange values) {
-  if (pack)
+  if (pack && tile.gatheredRow.isNull())
     return storePacked(operand, tile, values);
   auto storeEach = [&](bool isWhole) {
     for (auto [at, value] : llvm::zip_equal(tile.cursors, values)) {

@@ -45,6 +45,7 @@ private:
   void prefetchStream(int64_t operand, Val offset, int64_t lanes, size_t point);
   Values loadOperand(int64_t operand, const Tile &tile);
   mlir::Value loadPacked(int64_t operand, const Tile &tile, size_t point);
+  mlir::Value loadGathered(int64_t operand, const Tile &tile);
   Values getIndices(int64_t operand, const Tile &tile);
   void storeOperand(int64_t operand, const Tile &tile, mlir::ValueRange values);
   void storePacked(int64_t operand, const Tile &tile, mlir::ValueRange values);

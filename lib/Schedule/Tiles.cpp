@@ -89,8 +89,9 @@ static int64_t chooseUnroll(const Fold &fold, Kernel kernel, int64_t lanes) {
       !machine.isSimt() && (isScan || columns) ? 16 : 8, unroll);
   if (lanes == 1 && machine.isSimt())
     unroll = std::max<int64_t>(
-        2, llvm::bit_floor<uint64_t>(machine.tuning.scalarLoads /
-                                     fold.op.getInputs().size()));
+        2, llvm::bit_floor<uint64_t>(
+               machine.tuning.scalarLoads /
+               std::max<size_t>(fold.op.getInputs().size(), 1)));
   else if (lanes == 1)
     unroll = 8;
   // Columns pay for each tile with a partial in memory, and indices are cheap

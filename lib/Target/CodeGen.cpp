@@ -6,6 +6,7 @@
 
 #include "sweep/Target/CodeGen.h"
 
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/TargetRegistry.h"
@@ -38,30 +39,45 @@ Expected<std::unique_ptr<TargetMachine>> sweep::createBaselineHostMachine() {
   return createTargetMachine("x86_64-unknown-linux-gnu", "x86-64", "");
 }
 
-void sweep::optimizeFor(TargetMachine &machine, Module &module) {
-  module.setTargetTriple(machine.getTargetTriple());
-  module.setDataLayout(machine.createDataLayout());
-
-  PipelineTuningOptions tuning;
-  tuning.LoopVectorization = tuning.LoopInterleaving = false;
-  tuning.LoopUnrolling = false;
+void sweep::runPasses(
+    Module &module, TargetMachine *machine, const PipelineTuningOptions &tuning,
+    function_ref<void(PassBuilder &, ModulePassManager &)> populate) {
   // LLVM 22's VectorCombine takes the wrong lane from vectors of odd integers.
   PassInstrumentationCallbacks callbacks;
   callbacks.registerShouldRunOptionalPassCallback(
       [](StringRef pass, const Any &) { return pass != "VectorCombinePass"; });
 
+  TargetLibraryInfoImpl noLibrary(module.getTargetTriple());
+  noLibrary.disableAllFunctions();
+
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager components;
   ModuleAnalysisManager modules;
-  PassBuilder builder(&machine, tuning, std::nullopt, &callbacks);
+  if (!machine)
+    functions.registerPass([&] { return TargetLibraryAnalysis(noLibrary); });
+  PassBuilder builder(machine, tuning, std::nullopt, &callbacks);
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(components);
   builder.registerFunctionAnalyses(functions);
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, components, modules);
-  builder.buildPerModuleDefaultPipeline(OptimizationLevel::O2)
-      .run(module, modules);
+  ModulePassManager passes;
+  populate(builder, passes);
+  passes.run(module, modules);
+}
+
+void sweep::optimizeFor(TargetMachine &machine, Module &module) {
+  module.setTargetTriple(machine.getTargetTriple());
+  module.setDataLayout(machine.createDataLayout());
+  PipelineTuningOptions tuning;
+  tuning.LoopVectorization = tuning.LoopInterleaving = false;
+  tuning.LoopUnrolling = false;
+  runPasses(module, &machine, tuning,
+            [](PassBuilder &builder, ModulePassManager &passes) {
+              passes =
+                  builder.buildPerModuleDefaultPipeline(OptimizationLevel::O2);
+            });
 }
 
 Expected<std::string> sweep::generateCode(TargetMachine &machine,

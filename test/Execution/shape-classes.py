@@ -27,6 +27,7 @@ CASES = [
     ((300, 260, 1), DENSE),
     ((77, 301, 1), DENSE),
     ((9001, 7, 1), DENSE),  # Short rows.
+    ((9001, 3, 1), DENSE),
     ((1, 70_001, 8), DENSE),  # Few columns.
     ((2, 30_001, 3), DENSE),
     ((1, 4099, 100), DENSE),  # Columns.

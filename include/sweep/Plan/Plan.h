@@ -79,7 +79,7 @@ struct Tile {
   /// SIMT: a team's threads are always neighbours, so that it exchanges only
   /// one partial for each subgroup.
   int64_t compactTeams;
-  /// SIMT: the 64-bit words in which a look-back publishes a partial.
+  /// The 32-bit words of a partial. A look-back publishes each in one of 64.
   int64_t descriptorWords;
   /// The most elements of an operand that are staged at once.
   int64_t stageLength;
@@ -184,6 +184,9 @@ struct Plan {
   int64_t packSlabs;
   int64_t packRows;
   int64_t packColumns;
+  /// Packed: a reduction gives each lane a row of its own, where it has a
+  /// vector's worth of rows.
+  int64_t gathersRows;
 
   Axis kept;
   Axis folded;

@@ -7,9 +7,14 @@
 #ifndef SWEEP_TARGET_CODEGEN_H
 #define SWEEP_TARGET_CODEGEN_H
 
+#include "llvm/IR/PassManager.h"
 #include "llvm/Support/CodeGen.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Target/TargetMachine.h"
+
+namespace llvm {
+class PipelineTuningOptions;
+} // namespace llvm
 
 namespace sweep {
 
@@ -17,6 +22,14 @@ namespace sweep {
 llvm::Expected<std::unique_ptr<llvm::TargetMachine>>
 createTargetMachine(llvm::StringRef triple, llvm::StringRef cpu,
                     llvm::StringRef features);
+
+/// Runs the passes that `populate` adds, but never VectorCombine. With no
+/// machine, no library function is assumed to exist.
+void runPasses(
+    llvm::Module &module, llvm::TargetMachine *machine,
+    const llvm::PipelineTuningOptions &tuning,
+    llvm::function_ref<void(llvm::PassBuilder &, llvm::ModulePassManager &)>
+        populate);
 
 /// Sets the module's triple and layout, and optimises it. The schedules have
 /// vectorised and unrolled what is worth it.

@@ -6,8 +6,8 @@
 
 #include "../Legalize/Rewrite.h"
 #include "Steps.h"
+#include "sweep/Target/CodeGen.h"
 
-#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
@@ -23,7 +23,6 @@
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/LowerMemIntrinsics.h"
 #include "llvm/Transforms/Utils/LowerSwitch.h"
-#include "llvm/Transforms/Vectorize/VectorCombine.h"
 
 using namespace llvm;
 
@@ -38,31 +37,7 @@ runPasses(Module &module,
   tuning.LoopVectorization = false;
   tuning.LoopInterleaving = false;
   tuning.SLPVectorization = false;
-  // VectorCombine scalarises loads, and takes the wrong lane of a <4 x i24>.
-  PassInstrumentationCallbacks callbacks;
-  callbacks.registerShouldRunOptionalPassCallback(
-      [](StringRef pass, const Any &) {
-        return pass != VectorCombinePass::name();
-      });
-  PassBuilder builder(/*TM=*/nullptr, tuning, std::nullopt, &callbacks);
-
-  TargetLibraryInfoImpl noLibrary(module.getTargetTriple());
-  noLibrary.disableAllFunctions();
-
-  LoopAnalysisManager loops;
-  FunctionAnalysisManager functions;
-  CGSCCAnalysisManager sccs;
-  ModuleAnalysisManager modules;
-  functions.registerPass([&] { return TargetLibraryAnalysis(noLibrary); });
-  builder.registerModuleAnalyses(modules);
-  builder.registerCGSCCAnalyses(sccs);
-  builder.registerFunctionAnalyses(functions);
-  builder.registerLoopAnalyses(loops);
-  builder.crossRegisterProxies(loops, functions, sccs, modules);
-
-  ModulePassManager passes;
-  populate(builder, passes);
-  passes.run(module, modules);
+  sweep::runPasses(module, /*machine=*/nullptr, tuning, populate);
 }
 
 static void setAttributes(Function &function) {

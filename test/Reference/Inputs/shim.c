@@ -6,7 +6,7 @@
 
 // Wraps the library at WRAPPED, and replaces what its entries do:
 //
-//   -DDROP=N  runs the kernel with N elements of its f32 input zeroed
+//   -DDROP=N  runs the kernel with N elements of its input zeroed
 //   otherwise runs the reference, so that sweep-run shows its outputs
 
 #include <sweep-c/Library.h>
@@ -22,12 +22,13 @@ static sweep_status call(const sweep_entry *entry, sweep_context *context,
                          void *const *params) {
 #ifdef DROP
   const DLTensor *x = params[0];
-  float *tile = (float *)((char *)x->data + x->byte_offset) + x->shape[0] / 2;
-  float saved[DROP];
-  memcpy(saved, tile, sizeof(saved));
-  memset(tile, 0, sizeof(saved));
+  size_t element = x->dtype.bits / 8, bytes = DROP * element;
+  char *tile = (char *)x->data + x->byte_offset + x->shape[0] / 2 * element;
+  double saved[DROP];
+  memcpy(saved, tile, bytes);
+  memset(tile, 0, bytes);
   sweep_status status = wrapped->call(entry, context, params);
-  memcpy(tile, saved, sizeof(saved));
+  memcpy(tile, saved, bytes);
   return status;
 #else
   return wrapped->reference(entry, params, 0);

@@ -1,0 +1,81 @@
+//===- SlotWalker.cpp - One slot of a strip on a CPU ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "SlotWalker.h"
+
+#include "RowWalker.h"
+
+using namespace mlir;
+using namespace sweep;
+
+SlotWalker::SlotWalker(KernelBuilder &k, Operands &operands)
+    : hasRows(operands.laneAxis == Axis::Folded),
+      combine(k, hasRows ? 1 : k.tile.lanes),
+      width(operands.pack ? operands.pack->size.slabs : k.i32(combine.lanes)),
+      height(operands.pack ? operands.pack->size.rows : k.i32(1)),
+      columns(operands.pack ? operands.pack->size.columns : k.i32(1)), k(k),
+      operands(operands), pack(operands.pack) {}
+
+Tile SlotWalker::getTile(const Tile &top, Val row, int64_t count) {
+  Cursor first = operands.advance(top.cursors.front(), Axis::Folded, row);
+  Tile tile = operands.getTile(first, count, height.toI64(), top.lanes);
+  tile.laneCount = top.laneCount;
+  return tile;
+}
+
+Partial SlotWalker::takeTile(const Tile &tile, Prefix prefix) {
+  Partials items = operands.load(tile);
+  Val rows = !pack                    ? Val()
+             : tile.packRows.isNull() ? pack->size.rows
+                                      : tile.packRows;
+  if (prefix.base) {
+    operands.store(tile, pack ? pack->scan(prefix, items, rows)
+                              : combine.scan(prefix, items));
+    return prefix.local;
+  }
+  if (pack && !k.fold.spec.commutative)
+    return combine(prefix.local, pack->fold(items, rows));
+  Partial merged = combine(prefix.local, combine.fold(items));
+  if (tile.packRows.isNull())
+    return merged;
+  // A run starts with a whole vector, which has set the other rows.
+  return {k.selectEach(pack->getRowMask(rows), merged.fields,
+                       combine.getFields(prefix.local)),
+          {}};
+}
+
+Partial SlotWalker::walkVectors(const Tile &top, Val rows, Prefix prefix) {
+  Val begin = k.i32(0);
+  for (int64_t count : llvm::SmallSetVector<int64_t, 2>(
+           llvm::from_range, ArrayRef<int64_t>{k.tile.unroll, 1})) {
+    Val stride = height * count, end = rows - rows % stride;
+    prefix.local = combine.repeat(
+        begin, end, stride, prefix, [&](Val row, const Prefix &current) {
+          return takeTile(getTile(top, row, count), current);
+        });
+    begin = end;
+  }
+  if (!pack)
+    return prefix.local;
+  auto takeRest = [&] {
+    Tile rest = getTile(top, begin, 1);
+    rest.packRows = rows - begin;
+    return takeTile(rest, prefix);
+  };
+  return combine.branch(begin < rows, takeRest, [&] { return prefix.local; });
+}
+
+Partial SlotWalker::walkRun(const Tile &top, Val rows, const Prefix &prefix) {
+  if (hasRows)
+    return RowWalker(k, operands).fold({top.cursors.front(), rows}, prefix);
+  return walkVectors(top, rows, prefix);
+}
+
+Partial SlotWalker::mergeRows(const Partial &total) const {
+  if (!pack || !k.fold.spec.commutative)
+    return total;
+  return pack->fold({{total.fields, {}}}, height);
+}
