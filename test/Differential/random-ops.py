@@ -1,8 +1,8 @@
-# DEFINE: %{fuzz} = %python %s --library-dir %sweep_lib --device %device --scratch %t \
-# DEFINE:   --programs %if host %{ 9 %} %else %{ %if simt %{ 2 %} %else %{ 3 %} %}
-# RUN: %{fuzz} -- %compile
+# DEFINE: %{fuzz} = %python %s --library-dir %sweep_lib --device %device --scratch %t
+# RUN: %{fuzz} --programs %if host %{ 9 %} %else %{ 2 %} -- %compile
 # Small tiles and chunks bring what large arrays do within reach.
-# RUN: %{fuzz} --seed 9 -- %compile --tuning %if simt %{ group-size=64,scan-loads=4 %} \
+# RUN: %{fuzz} --seed 9 --programs %if host %{ 9 %} %else %{ 3 %} -- %compile --tuning \
+# RUN:   %if simt %{ group-size=64,scan-loads=4 %} \
 # RUN:   %else %{ stream-bytes=0,chain-bytes=1024,group-bytes=1024 %}
 
 """Runs seeded random ops, shapes and layouts, and compares exactly with NumPy."""
