@@ -12,8 +12,8 @@ from .base import OpenCLPeer
 
 SOURCE = Path(__file__).with_name("BoostCompute.cpp")
 COMPILER = ("c++", "-O1", "-shared", "-fPIC", "-Wl,--no-as-needed", "-lOpenCL")
-# Its algorithms take one contiguous range, so each row costs several launches.
-MOST_ROWS = 16384
+# Its algorithms take one contiguous range, and compile a kernel for each offset.
+MOST_ROWS = 8
 
 
 class BoostCompute(OpenCLPeer):
