@@ -61,14 +61,16 @@ Value OutputStreams::getBuffered(const Stream &stream, Val origin,
   return k.offsetPointer(stream.buffer, address - origin);
 }
 
+void OutputStreams::prefetchLine(const Stream &stream, Val address) {
+  k.emit<LLVM::Prefetch>(
+      k.offsetPointer(stream.pointer, address - stream.address), /*rw=*/1,
+      /*hint=*/3, /*cache=*/1);
+}
+
 /// A line that is written in part must be read first.
 void OutputStreams::prefetchEdges(const Stream &stream, Val low, Val high) {
   for (Val edge : {low, high})
-    k.ifThen((edge & (kLine - 1)) > 0, [&] {
-      k.emit<LLVM::Prefetch>(
-          k.offsetPointer(stream.pointer, edge - stream.address), /*rw=*/1,
-          /*hint=*/3, /*cache=*/1);
-    });
+    k.ifThen((edge & (kLine - 1)) > 0, [&] { prefetchLine(stream, edge); });
 }
 
 /// Writes part of one line.
@@ -156,6 +158,15 @@ void OutputStreams::open(const Cursor &first, Val rowLength, Val rows,
       bypass = bypass & (k.plan(&plan::Plan::streamOutputs) > 0);
       high = k.select(bypass, low, high);
     }
+
+    // Lines that go through the cache are read first, which can overlap with
+    // the work.
+    k.ifThen(k.plan(&plan::Plan::streamOutputs).equals(0), [&] {
+      k.loop(low, high, kLine, {}, [&](Val at, ValueRange) {
+        prefetchLine(stream, at);
+        return Values();
+      });
+    });
 
     State state = loadState(stream);
     Val growsUp = low.equals(state.high), growsDown = k.boolean(false);

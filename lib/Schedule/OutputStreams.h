@@ -46,6 +46,7 @@ private:
   State makeRoom(const Stream &stream, State state, Val low, Val growsUp,
                  Val growsDown);
   void write(const Stream &stream, Val origin, Val low, Val high);
+  void prefetchLine(const Stream &stream, Val address);
   void prefetchEdges(const Stream &stream, Val low, Val high);
   void writeEdge(const Stream &stream, Val origin, Val low, Val high);
 
