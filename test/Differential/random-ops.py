@@ -1,10 +1,14 @@
 # DEFINE: %{fuzz} = %python %s --library-dir %sweep_lib --device %device --scratch %t
 # RUN: %{fuzz} --programs %if host %{ 9 %} %else %{ 2 %} -- %compile
+#
 # Small tiles and chunks bring what large arrays do within reach. An OpenCL chain
-# spins, so its chunks are fewer. Intel's driver takes minutes to build seed 9.
-# RUN: %{fuzz} %if host %{ --seed 9 --programs 9 %} %else %{ --seed 2 --programs 3 %} \
-# RUN:   -- %compile --tuning %if simt %{ group-size=64,scan-loads=4 %} \
-# RUN:   %else %{ stream-bytes=0,group-bytes=1024,chain-bytes=%if host %{1024%} %else %{16384%} %}
+# spins, so its chunks are fewer. Intel's driver takes minutes to build some of
+# these programs, so it has only Execution/shape-classes.py for that.
+# DEFINE: %{small} = --tuning stream-bytes=0,group-bytes=1024,chain-bytes
+# RUN: %if host %{ %{fuzz} --seed 9 --programs 9 -- %compile %{small}=1024 %}
+# RUN: %if pocl && !simt %{ %{fuzz} --seed 2 --programs 3 -- %compile %{small}=16384 %}
+# RUN: %if (pocl || cuda) && simt %{ %{fuzz} --seed 2 --programs 3 -- %compile \
+# RUN:   --tuning group-size=64,scan-loads=4 %}
 
 """Runs seeded random ops, shapes and layouts, and compares exactly with NumPy."""
 
