@@ -51,27 +51,46 @@ SUM_OF_EXP = _sum_of(
     ["%d = arith.subf {0}, {1} : f32", "%term = math.exp %d : f32"],
 )
 
-# A tuple with padding. The first of equal values wins, so the order is free.
-ARGMAX = Operator(
-    "argmax",
-    fields=("f64", "i32"),
-    elements=("f64",),
-    map="""
-        %index = sweep.index 1 : index
-        %at = arith.index_cast %index : index to i32
-        sweep.yield %x0, %at : f64, i32
-    """,
-    combine="""
-        %greater = arith.cmpf ogt, %r0, %l0 : f64
-        %equal = arith.cmpf oeq, %r0, %l0 : f64
-        %earlier = arith.cmpi slt, %r1, %l1 : i32
-        %tie = arith.andi %equal, %earlier : i1
-        %right = arith.ori %greater, %tie : i1
-        %value = arith.select %right, %r0, %l0 : f64
-        %at = arith.select %right, %r1, %l1 : i32
-        sweep.yield %value, %at : f64, i32
-    """,
-    commutative=True,
+
+def extremum_at(
+    name: str,
+    comparison: str,
+    dim: int,
+    *,
+    keeps_value: bool = False,
+    value: str = "f32",
+    at: str = "i64",
+) -> Operator:
+    """The position of the extreme along `dim`. The first wins, so the order is free."""
+    return Operator(
+        f"{name}{dim}",
+        fields=(value, at),
+        elements=(value,),
+        map=f"""
+            %index = sweep.index {dim} : index
+            %at = arith.index_cast %index : index to {at}
+            sweep.yield %x0, %at : {value}, {at}
+        """,
+        combine=f"""
+            %better = arith.cmpf {comparison}, %r0, %l0 : {value}
+            %equal = arith.cmpf oeq, %r0, %l0 : {value}
+            %earlier = arith.cmpi slt, %r1, %l1 : {at}
+            %tie = arith.andi %equal, %earlier : i1
+            %right = arith.ori %better, %tie : i1
+            %value = arith.select %right, %r0, %l0 : {value}
+            %at = arith.select %right, %r1, %l1 : {at}
+            sweep.yield %value, %at : {value}, {at}
+        """,
+        finalize="" if keeps_value else f"sweep.yield %p1 : {at}",
+        results=() if keeps_value else (at,),
+        commutative=True,
+    )
+
+
+# A tuple with padding.
+ARGMAX = replace(
+    extremum_at("argmax", "ogt", 1, keeps_value=True, value="f64", at="i32"),
+    name="argmax",
 )
 
 # Composes maps h -> a * h + b, which do not commute. An odd `a` never wraps to
@@ -105,35 +124,6 @@ POSITIVE_SUM = Operator(
         sweep.yield %sum : i64
     """,
 )
-
-
-def extremum_at(
-    name: str, comparison: str, dim: int, *, keeps_value: bool = False
-) -> Operator:
-    """The position of the first extreme f32 along `dim`, as an i64."""
-    return Operator(
-        f"{name}{dim}",
-        fields=("f32", "i64"),
-        elements=("f32",),
-        map=f"""
-            %index = sweep.index {dim} : index
-            %at = arith.index_cast %index : index to i64
-            sweep.yield %x0, %at : f32, i64
-        """,
-        combine=f"""
-            %better = arith.cmpf {comparison}, %r0, %l0 : f32
-            %equal = arith.cmpf oeq, %r0, %l0 : f32
-            %earlier = arith.cmpi slt, %r1, %l1 : i64
-            %tie = arith.andi %equal, %earlier : i1
-            %right = arith.ori %better, %tie : i1
-            %value = arith.select %right, %r0, %l0 : f32
-            %at = arith.select %right, %r1, %l1 : i64
-            sweep.yield %value, %at : f32, i64
-        """,
-        finalize="" if keeps_value else "sweep.yield %p1 : i64",
-        results=() if keeps_value else ("i64",),
-        commutative=True,
-    )
 
 
 # h[i] = a[i] * h[i-1] + b[i]. Only h is stored.

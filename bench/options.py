@@ -36,10 +36,7 @@ def select_rows(
     return selected
 
 
-def add_compiler_options(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--schedule-for", metavar="TARGET", help="use this target's schedules"
-    )
+def add_tools_option(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--tools",
         type=Path,
@@ -47,6 +44,13 @@ def add_compiler_options(parser: ArgumentParser) -> None:
         metavar="DIR",
         help="the folder of sweep-compile and the other tools (default: build/bin)",
     )
+
+
+def add_compiler_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--schedule-for", metavar="TARGET", help="use this target's schedules"
+    )
+    add_tools_option(parser)
 
 
 def add_timing_options(parser: ArgumentParser) -> None:

@@ -3,10 +3,8 @@
 import re
 import shutil
 from argparse import ArgumentParser
-from pathlib import Path
 
-from ..libraries import SOURCE_ROOT
-from ..options import select_rows
+from ..options import add_tools_option, select_rows
 from ..process import ToolError, exit_with
 from ..rows import TABLES
 from . import cub_launches
@@ -17,13 +15,7 @@ from .sweep_launches import Compiler
 
 def main() -> bool:
     parser = ArgumentParser(prog="tools/dev sass", description=__doc__)
-    parser.add_argument(
-        "--tools",
-        type=Path,
-        default=SOURCE_ROOT / "build" / "bin",
-        metavar="DIR",
-        help="the folder of sweep-compile (default: build/bin)",
-    )
+    add_tools_option(parser)
     parser.add_argument("--target", choices=CHIPS, default="cuda:sm_90")
     parser.add_argument(
         "--rows",

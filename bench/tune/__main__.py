@@ -5,7 +5,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 from ..device import find_device
-from ..libraries import SOURCE_ROOT, Compiler, Libraries
+from ..libraries import Compiler, Libraries
+from ..options import add_tools_option
 from ..process import exit_with
 from . import FAILED, pack, run
 
@@ -13,13 +14,7 @@ from . import FAILED, pack, run
 def main() -> bool:
     parser = ArgumentParser(prog="tools/dev tune", description=__doc__)
     parser.add_argument("--device", help="where to run (default: the best)")
-    parser.add_argument(
-        "--tools",
-        type=Path,
-        default=SOURCE_ROOT / "build" / "bin",
-        metavar="DIR",
-        help="the folder of sweep-compile and the other tools (default: build/bin)",
-    )
+    add_tools_option(parser)
     parser.add_argument(
         "--settings",
         nargs="+",
