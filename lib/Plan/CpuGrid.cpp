@@ -22,6 +22,7 @@ constexpr int64_t kManyRowsBytes = 4 << 10;
 /// Pieces that adjoin are staged in smaller parts, whose stores overlap better
 /// with loads.
 constexpr int64_t kBursts = 4;
+constexpr int64_t kTransposedVectors = 16;
 /// A chunk reads at least this many times the bytes of the partials that it
 /// stores.
 constexpr int64_t kChunkOverPartials = 128;
@@ -38,6 +39,8 @@ static Footprint getFootprint(const Tile &tile, Traffic traffic,
                               const Plan &plan) {
   if (plan.kernel == Kernel::Packed)
     return {plan.packSlabs, plan.packRows, plan.packColumns};
+  if (plan.kernel == Kernel::Transposed)
+    return {tile.lanes, 1, plan.packColumns};
   return traffic.alongFolded ? Footprint{1, tile.lanes, 1}
                              : Footprint{tile.lanes, 1, 1};
 }
@@ -74,17 +77,19 @@ static int64_t chooseStripVectors(const Spec &spec, const Tile &tile,
     most = std::min(most, kManyRowsBytes / (tile.lanes * traffic.elementBytes));
   if (spec.isScan && plan.kernel == Kernel::Columns)
     most = std::min(most, tile.stageLength / tile.lanes);
+  if (plan.kernel == Kernel::Transposed)
+    most = std::min(most / vector.columns, kTransposedVectors);
   if (plan.kernel == Kernel::NestedRows)
     most = std::clamp<int64_t>(8 * kRunBytes / plan.folded.extents[0], 1, most);
   int64_t vectors = ceilDiv(plan.kept.extents[0], vector.width);
   if (plan.kernel == Kernel::Packed && plan.folded.rank == 1) {
     // Nothing is carried, and the strip's outputs are staged as one piece.
     int64_t slab = vector.columns * (spec.isScan ? vector.depth : 1);
-    int64_t together = plan.gathersRows ? tile.lanes : tile.unroll;
+
     int64_t tiles =
-        tile.stageLength / kBursts / (slab * vector.width * together);
+        tile.stageLength / kBursts / (slab * vector.width * tile.unroll);
     bool isDense = hasOutputStride(spec, plan, /*folded=*/false, slab);
-    return isDense && tiles > 0 ? std::min(vectors, tiles * together) : 1;
+    return isDense && tiles > 0 ? std::min(vectors, tiles * tile.unroll) : 1;
   }
   return ceilDiv(vectors, ceilDiv(vectors, most));
 }
@@ -92,6 +97,8 @@ static int64_t chooseStripVectors(const Spec &spec, const Tile &tile,
 static int64_t chooseRunLength(const Spec &spec, const Tile &tile,
                                Traffic traffic, Footprint vector,
                                int64_t rowLength, const Plan &plan) {
+  if (plan.kernel == Kernel::Transposed)
+    return tile.stageLength / (vector.width * vector.columns);
   int64_t tileRows = tile.unroll * vector.depth, tiles = kBlockSteps;
   if (!traffic.alongFolded && plan.stripLength > kNarrowSlots * vector.width)
     tiles = 1;
@@ -117,6 +124,11 @@ static int64_t chooseRunLength(const Spec &spec, const Tile &tile,
 /// Aims at what the strip reads some time from now.
 static void aimPrefetch(const Spec &spec, const Tile &tile, Traffic traffic,
                         int64_t rowLength, Plan &plan) {
+  if (plan.kernel == Kernel::Transposed) {
+    plan.prefetchRows = 0;
+    plan.prefetchBytes = spec.tuning.prefetchBytes / 2;
+    return;
+  }
   int64_t pitch = plan.strides[traffic.operand].folded[0];
   int64_t rowBytes = rowLength * traffic.elementBytes;
   int64_t rows = std::max(std::min(tile.unroll, plan.runLength),
@@ -173,7 +185,9 @@ void sweep::plan::planCpuGrid(const Spec &spec, Traffic traffic, Plan &plan) {
   int64_t sliceBytes = plan.folded.count * runBytes;
   int64_t bytes = plan.kept.count * sliceBytes;
   int64_t groupBytes = std::max(spec.tuning.groupBytes, bytes / kTargetGroups);
-  chooseChunks(spec, runBytes, groupBytes, vectors * tile.partialBytes, plan);
+  int64_t slots =
+      vectors * (plan.kernel == Kernel::Transposed ? vector.columns : 1);
+  chooseChunks(spec, runBytes, groupBytes, slots * tile.partialBytes, plan);
 
   plan.blockSteps = plan.chunks > 1 ? 1 : ceilDiv(groupBytes, sliceBytes);
   plan.blockSteps = std::min<int64_t>(plan.blockSteps, int64_t{1} << 29);
@@ -186,5 +200,5 @@ void sweep::plan::planCpuGrid(const Spec &spec, Traffic traffic, Plan &plan) {
 
   // A reduction stores every chunk's partials; a chain hands on two.
   int64_t copies = plan.chunks == 1 ? 0 : spec.isScan ? 2 : plan.chunks;
-  plan.scratchBytes = copies * plan.blocks * vectors * tile.partialBytes;
+  plan.scratchBytes = copies * plan.blocks * slots * tile.partialBytes;
 }

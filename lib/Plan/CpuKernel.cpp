@@ -41,25 +41,13 @@ static bool fitsPack(const Spec &spec, const Plan &plan, Pack pack) {
   return true;
 }
 
-/// Gathering takes a permute for each pair of a row's elements, but applies the
-/// operator far fewer times.
-static bool paysToGather(const Spec &spec, const Plan &plan) {
-  int64_t length = plan.folded.extents[0];
-  bool isTuple = getTile(spec, Kernel::Strided).descriptorWords > 2;
-  if (spec.isScan || plan.folded.rank > 1 || length > (isTuple ? 8 : 4))
-    return false;
-  for (int64_t operand = 0; operand < spec.numOperands; ++operand) {
-    int64_t row = plan.strides[operand].folded[0],
-            slab = plan.strides[operand].kept[0];
-    bool isDense = row == 0 ? slab == 1 : row == 1 && slab == length;
-    if (spec.operands[operand].role != Role::Index && !isDense)
-      return false;
-  }
-  return true;
-}
-
-/// Moves the innermost kept dimension from its axis into the vector.
-static void packColumns(const Spec &spec, Plan &plan) {
+/// Moves the innermost kept dimension out of its axis, if it has the columns.
+static void takeColumns(const Spec &spec, int64_t columns, Plan &plan) {
+  plan.packColumns = columns;
+  for (int64_t operand = 0; operand < spec.numOperands; ++operand)
+    plan.strides[operand].packColumn = 0;
+  if (columns == 1)
+    return;
   auto dropFirst = [&](int64_t *words, int64_t filler) {
     std::copy(words + 1, words + plan.kept.rank, words);
     words[plan.kept.rank - 1] = filler;
@@ -92,13 +80,42 @@ static bool tryPack(const Spec &spec, bool alongFolded, Plan &plan) {
 
   plan.packSlabs = pack.slabs;
   plan.packRows = pack.rows;
-  plan.packColumns = pack.columns;
-  plan.gathersRows = alongFolded && paysToGather(spec, plan);
-  for (int64_t operand = 0; operand < spec.numOperands; ++operand)
-    plan.strides[operand].packColumn = 0;
-  if (!alongFolded)
-    packColumns(spec, plan);
+  takeColumns(spec, pack.columns, plan);
   return true;
+}
+
+/// Each operand that streams must have contiguous slabs, or be ready for the
+/// lanes as it is.
+static bool tryTranspose(const Spec &spec, int64_t columns, Plan &plan) {
+  const Tile &tile = getTile(spec, Kernel::Transposed);
+  int64_t slabDim = columns > 1;
+  // The slabs that fill no vector move an element at a time.
+  constexpr int64_t kLeastVectors = 8;
+  if (tile.lanes == 0 || plan.kept.rank <= slabDim ||
+      plan.folded.extents[0] == 0 ||
+      plan.kept.extents[slabDim] < kLeastVectors * tile.lanes)
+    return false;
+  for (int64_t operand = 0; operand < spec.numOperands; ++operand) {
+    const Plan::Operand &strides = plan.strides[operand];
+    Role role = spec.operands[operand].role;
+    bool isContiguous = strides.folded[0] == spec.direction * columns &&
+                        (columns == 1 || strides.kept[0] == 1);
+    int64_t slab = strides.kept[slabDim];
+    if ((role == Role::Input || (role == Role::Output && spec.isScan)) &&
+        !isContiguous && slab != 0 && slab != 1)
+      return false;
+  }
+  takeColumns(spec, columns, plan);
+  return true;
+}
+
+static bool hasSmallSlabs(const Spec &spec, Traffic traffic, int64_t columns,
+                          const Plan &plan) {
+  const Tile &tile = getTile(spec, Kernel::Transposed);
+  int64_t length = plan.folded.extents[0] * columns;
+  // Packed takes the shortest with less work for each vector.
+  return length > 4 && length * traffic.elementBytes <= spec.tuning.slabBytes &&
+         length * tile.lanes <= tile.stageLength && 2 * columns <= tile.lanes;
 }
 
 /// Whether neighbouring rows in memory belong to different slices.
@@ -122,16 +139,22 @@ static bool writesAcrossRows(const Spec &spec, const Plan &plan) {
 
 Kernel sweep::plan::chooseCpuKernel(const Spec &spec, Traffic &traffic,
                                     Plan &plan) {
+  int64_t columns = traffic.alongFolded ? 1 : plan.kept.extents[0];
+  if (hasSmallSlabs(spec, traffic, columns, plan) &&
+      tryTranspose(spec, columns, plan)) {
+    traffic.alongFolded = false;
+    return Kernel::Transposed;
+  }
   if (tryPack(spec, traffic.alongFolded, plan))
     return Kernel::Packed;
-  if (traffic.alongFolded && writesAcrossRows(spec, plan)) {
+  if (!traffic.alongFolded &&
+      hasUnitStrides(spec, plan, Kernel::Columns, /*alongFolded=*/false))
+    return Kernel::Columns;
+  if (!traffic.alongFolded || writesAcrossRows(spec, plan)) {
     traffic.alongFolded = false;
-    return Kernel::StridedColumns;
+    return tryTranspose(spec, 1, plan) ? Kernel::Transposed
+                                       : Kernel::StridedColumns;
   }
-  if (!traffic.alongFolded)
-    return hasUnitStrides(spec, plan, Kernel::Columns, /*alongFolded=*/false)
-               ? Kernel::Columns
-               : Kernel::StridedColumns;
   Kernel rows =
       interleavesRows(plan, traffic) ? Kernel::NestedRows : Kernel::Rows;
   // A vector that is nearly empty costs more than its elements do one by one.

@@ -13,9 +13,9 @@ using namespace sweep::plan;
 
 const char *plan::getName(Kernel kernel) {
   constexpr const char *kNames[] = {
-      "rows",    "columns",         "nested_rows", "nested_columns",
-      "packed",  "staged",          "staged_rows", "slabs",
-      "strided", "strided_columns", "none"};
+      "rows",   "columns",    "nested_rows",     "nested_columns",
+      "packed", "transposed", "staged",          "staged_rows",
+      "slabs",  "strided",    "strided_columns", "none"};
   return kNames[static_cast<int>(kernel)];
 }
 

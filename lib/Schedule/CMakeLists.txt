@@ -23,4 +23,5 @@ sweep_add_mlir_library(SweepSchedule
     StaticPlans.cpp
     Team.cpp
     Tiles.cpp
+    Transposer.cpp
   LINK SweepPlan SweepSupport SweepTargetDescription)

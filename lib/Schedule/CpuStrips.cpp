@@ -25,9 +25,9 @@ class CpuStrips {
 public:
   explicit CpuStrips(KernelBuilder &k)
       : k(k), operands(k), pack(operands.pack), streams(k, operands.memory),
-        walker(k, operands), combine(walker.combine),
+        walker(k, operands, streams), combine(walker.combine),
         stripLength(k.plan(&Plan::stripLength)),
-        device(k, combine, stripLength.toI32() / walker.width),
+        device(k, combine, walker.countSlots(stripLength.toI32())),
         totals(k.allocateWorkgroupArray(k.tile.stripVectors)),
         recents(k.allocateWorkgroupArray(k.tile.stripVectors)) {}
 
@@ -45,17 +45,19 @@ private:
   void forEachSlot(function_ref<void(Val)> body) {
     k.forEach(k.i32(0), slots, body);
   }
-  Tile getSlot(const Cursor &row, Val slot);
+  Tile getSlot(const Cursor &row, Val slot) {
+    return walker.getSlot(row, width, slot);
+  }
   Val storesInOrder(Val rows);
   Partial loadIf(Val condition, PartialArray array, Val slot);
   void extend(Val slot, Sweep sweep,
               function_ref<Partial(const Prefix &)> step);
   void sweepRun(const Cursor &row, Val rows, Sweep sweep);
   void sweepChunk(bool scanning, Val hasStart, Finish finish);
-  void storeReduced(const Tile &slot, const Partial &total);
+
   void reduceStrip();
   void scanStrip();
-  Val reduceGatheredRows();
+
   void foldWholePacks();
 
   KernelBuilder &k;
@@ -72,14 +74,6 @@ private:
   Val width, slots;
 };
 } // namespace
-
-Tile CpuStrips::getSlot(const Cursor &row, Val slot) {
-  Val first = slot * walker.width;
-  return {{operands.advance(row, Axis::Kept, first)},
-          combine.lanes,
-          {},
-          width - first};
-}
 
 /// Whether a scan's run stores whole vectors, one line after another.
 Val CpuStrips::storesInOrder(Val rows) {
@@ -119,14 +113,17 @@ void CpuStrips::sweepRun(const Cursor &row, Val rows, Sweep sweep) {
   // A run of one tile or less leaves no time for tests, so whole slots then get
   // loops of their own.
   Val isShort = k.boolean(false);
-  if (k.tile.lanes > 1 && !walker.hasRows && !(pack && k.fold.op.isScan()))
+  if (k.tile.lanes > 1 && !walker.hasRows && !operands.transposer &&
+      !(pack && k.fold.op.isScan()))
     isShort = pack ? rows.equals(walker.height) : rows < k.tile.unroll + 1;
   isShort = isShort & (rows > 0);
   Val plain = k.select(isShort, width / walker.width, k.i32(0));
 
   // The last slot's stores may spill over into the next row, so it goes first.
   k.forEach(plain, slots, [&](Val number) {
-    Val slot = sweep.scanning ? plain + (slots - 1 - number) : number;
+    Val slot = sweep.scanning && !operands.transposer
+                   ? plain + (slots - 1 - number)
+                   : number;
     extend(slot, sweep, [&](const Prefix &prefix) {
       return walker.walkRun(getSlot(row, slot), rows, prefix);
     });
@@ -170,7 +167,7 @@ void CpuStrips::sweepChunk(bool scanning, Val hasStart, Finish finish) {
     });
     Cursor row = operands.atStep(strip, first, run, length);
     Val rows = operands.getStepLength(Axis::Folded, first, run, length, slack);
-    if (scanning)
+    if (scanning && !operands.transposer)
       streams.open(row, width * walker.columns, rows, k.i32(1),
                    storesInOrder(rows));
     sweepRun(row, rows,
@@ -183,24 +180,18 @@ void CpuStrips::sweepChunk(bool scanning, Val hasStart, Finish finish) {
   });
 }
 
-void CpuStrips::storeReduced(const Tile &slot, const Partial &total) {
-  streams.open(slot.cursors.front(), walker.columns, k.i32(1),
-               slot.laneCount.min(walker.width));
-  operands.store(slot, combine(operands.loadInit(slot), total));
-}
-
 void CpuStrips::reduceStrip() {
   sweepChunk(/*scanning=*/false, k.boolean(false),
              [&](Val slot, const Partial &total) {
                k.ifThen(
                    device.isSplit(), [&] { device.storeChunk(slot, total); },
-                   [&] { storeReduced(getSlot(strip, slot), total); });
+                   [&] { walker.storeReduced(getSlot(strip, slot), total); });
              });
   k.ifThen(device.isSplit(), [&] {
     k.ifThen(device.arriveLast(), [&] {
       forEachSlot([&](Val slot) {
         Partial total = device.foldChunks(slot, k.i32(0), device.chunks);
-        storeReduced(getSlot(strip, slot), total);
+        walker.storeReduced(getSlot(strip, slot), total);
       });
     });
   });
@@ -233,29 +224,6 @@ void CpuStrips::scanStrip() {
   sweepChunk(/*scanning=*/true, (device.chunk > 0) | hasInit, nullptr);
 }
 
-/// Gives the number of slices that it took.
-Val CpuStrips::reduceGatheredRows() {
-  Val end = k.select(k.plan(&Plan::gathersRows) > 0, width & -combine.lanes,
-                     k.i32(0));
-  k.loop(k.i32(0), end, combine.lanes, {}, [&](Val first, ValueRange) {
-    Cursor top = operands.advance(strip, Axis::Kept, first);
-    auto getRow = [&](Val row) {
-      return Tile{.cursors = {operands.advance(top, Axis::Folded, row)},
-                  .lanes = combine.lanes,
-                  .gatheredRow = row};
-    };
-    auto step = [&](Val row, const Prefix &prefix) {
-      return combine(prefix.local, operands.load(getRow(row)).front());
-    };
-    Tile output = getRow(k.i32(0));
-    Partial seed = step(k.i32(0), {{}, operands.loadInit(output)});
-    operands.store(
-        output, combine.repeat(k.i32(1), walker.height, 1, {{}, seed}, step));
-    return Values();
-  });
-  return end;
-}
-
 /// Each vector holds all of its slices, so nothing is carried.
 void CpuStrips::foldWholePacks() {
   Val rows = pack->size.rows;
@@ -276,10 +244,10 @@ void CpuStrips::foldWholePacks() {
     operands.store(tile, results);
     return Values();
   };
-  Val done = isScan ? k.i32(0) : reduceGatheredRows();
+
   Val tileWidth = walker.width * k.tile.unroll,
-      whole = width - (width - done) % tileWidth;
-  k.loop(done, whole, tileWidth, {},
+      whole = width - width % tileWidth;
+  k.loop(k.i32(0), whole, tileWidth, {},
          [&](Val first, ValueRange) { return foldTile(first, k.tile.unroll); });
   k.loop(whole, width, walker.width, {},
          [&](Val first, ValueRange) { return foldTile(first, 1); });
@@ -298,7 +266,7 @@ void CpuStrips::emit() {
     k.ifThen(
         isWhole, [&] { foldWholePacks(); },
         [&] {
-          slots = (width + walker.width - 1) / walker.width;
+          slots = walker.countSlots(width);
           k.fold.op.isScan() ? scanStrip() : reduceStrip();
         });
   };

@@ -18,7 +18,7 @@ using plan::Role;
 
 bool sweep::sweepsColumns(plan::Kernel kernel) {
   return llvm::is_contained({plan::Kernel::Columns, plan::Kernel::NestedColumns,
-                             plan::Kernel::Packed,
+                             plan::Kernel::Packed, plan::Kernel::Transposed,
                              plan::Kernel::StridedColumns},
                             kernel);
 }

@@ -47,8 +47,9 @@ Val Indexer::getStride(int64_t operand, Axis axis, int64_t dim) {
   if (own.role == Role::Index && dim == 0 && axis == Axis::Folded &&
       llvm::equal(fold.op.getFoldedDims(), ArrayRef(own.source)))
     return k.i64(*own.strides[own.source].getConstant());
-  if (k.tile.lanes == 1 || k.kind == Kernel::Packed || axis != laneAxis ||
-      dim != 0 || !fold.mayAdvance(own, axis))
+  if (k.tile.lanes == 1 || k.kind == Kernel::Packed ||
+      k.kind == Kernel::Transposed || axis != laneAxis || dim != 0 ||
+      !fold.mayAdvance(own, axis))
     return k.stride(operand, axis, dim);
   if (own.role == Role::Output)
     return k.i64(direction);

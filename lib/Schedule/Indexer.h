@@ -30,9 +30,8 @@ struct Tile {
   llvm::SmallVector<Val> distances = {};
   /// If not null, a packed vector has only this many rows.
   Val packRows = {};
-  /// If not null, each lane of a packed vector is instead a slab of its own, at
-  /// this row.
-  Val gatheredRow = {};
+  /// In Transposed, where the first point lies in its run of a slab.
+  Val row = {}, column = {};
 };
 
 /// Finds operands' offsets, knowing what the planner promised for this kernel.

@@ -52,6 +52,13 @@ Val sweep::getLaneMask(Emitter &emitter, Val count, int64_t lanes) {
   return getLaneNumbers(emitter, 8, lanes) < emitter.wrap(narrow);
 }
 
+Val sweep::getLaneMask(Emitter &emitter, Val begin, Val end, int64_t lanes) {
+  Val mask = getLaneMask(emitter, end, lanes);
+  if (begin.getConstant() == 0)
+    return mask;
+  return mask & getLaneMask(emitter, begin, lanes).equals(0);
+}
+
 Partial sweep::splatLanes(KernelBuilder &k, const Partial &scalar,
                           int64_t lanes) {
   return scalar.transform([&](Value field) { return splat(k, field, lanes); });

@@ -26,6 +26,8 @@ Val getLaneNumbers(Emitter &emitter, unsigned bits, int64_t lanes);
 
 /// Holds in the first `count` lanes. `count` is an i32, and not negative.
 Val getLaneMask(Emitter &emitter, Val count, int64_t lanes);
+/// The same for lanes `begin` to `end`.
+Val getLaneMask(Emitter &emitter, Val begin, Val end, int64_t lanes);
 
 Partial splatLanes(KernelBuilder &k, const Partial &scalar, int64_t lanes);
 Partial extractLane(KernelBuilder &k, const Partial &vector, int64_t lane);

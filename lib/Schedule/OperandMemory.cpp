@@ -18,15 +18,30 @@ using namespace mlir;
 using namespace sweep;
 using plan::Plan;
 
-Value OperandMemory::getPointer(int64_t operand, Val offset) {
+Type sweep::getBitsType(Type element, int64_t lanes) {
+  return getLaneType(
+      IntegerType::get(element.getContext(), 8 * getStorageBytes(element)),
+      lanes);
+}
+
+Value sweep::fromBits(Emitter &e, Value bits, Type type) {
+  return fromStorage(
+      e, e.createOrFold<arith::BitcastOp>(getStorageType(type), bits), type);
+}
+
+Value OperandMemory::getUnbuffered(int64_t operand, Val offset) {
   const Fold::Operand &own = k.fold.operands[operand];
   Val bytes = offset * getStorageBytes(own.type);
-  if (auto [buffer, origin, bypass] = windows[operand]; buffer) {
-    bytes = bytes - origin;
-    return k.offsetPointer(buffer, k.fold.capabilities.isSimt() ? bytes.toI32()
-                                                                : bytes);
-  }
   return k.offsetPointer(k.importPointer(own), bytes);
+}
+
+Value OperandMemory::getPointer(int64_t operand, Val offset) {
+  auto [buffer, origin, bypass] = windows[operand];
+  if (!buffer)
+    return getUnbuffered(operand, offset);
+  Val bytes = offset * k.fold.spec.operands[operand].elementBytes - origin;
+  return k.offsetPointer(buffer,
+                         k.fold.capabilities.isSimt() ? bytes.toI32() : bytes);
 }
 
 int64_t OperandMemory::getAlignment(int64_t operand, int64_t lanes) const {
@@ -50,9 +65,8 @@ void OperandMemory::store(int64_t operand, Val offset, Value value,
       bypass.isNull() ? k.boolean(false) : bypass,
       [&] {
         int64_t bytes = getStorageBytes(own.type);
-        storeValue(k, k.offsetPointer(k.importPointer(own), offset * bytes),
-                   value,
-                   {.alignment = std::min<int64_t>(lanes * bytes, 64),
+        storeValue(k, getUnbuffered(operand, offset), value,
+                   {.alignment = std::min(lanes * bytes, kLineBytes),
                     .nontemporal = true});
       },
       [&] {
@@ -61,42 +75,30 @@ void OperandMemory::store(int64_t operand, Val offset, Value value,
       });
 }
 
-void OperandMemory::prefetch(int64_t operand, Val offset, Val bytesAhead) {
-  k.emit<LLVM::Prefetch>(
-      k.offsetPointer(getPointer(operand, offset), bytesAhead),
-      /*rw=*/0, /*hint=*/3, /*cache=*/1);
+void OperandMemory::prefetch(int64_t operand, Val offset, int64_t lanes,
+                             Val bytesAhead) {
+  Value pointer = getUnbuffered(operand, offset);
+  int64_t bytes = lanes * k.fold.spec.operands[operand].elementBytes;
+  for (int64_t line = 0; line < bytes; line += kLineBytes)
+    k.emit<LLVM::Prefetch>(k.offsetPointer(pointer, bytesAhead + line),
+                           /*rw=*/0, /*hint=*/3, /*cache=*/1);
 }
 
 // Parts of vectors
-
-Val OperandMemory::getMask(int64_t lanes, Val begin, Val end) {
-  Val mask = getLaneMask(k, end, lanes);
-  return begin.getConstant() == 0
-             ? mask
-             : mask & getLaneMask(k, begin, lanes).equals(0);
-}
-
-/// Parts of vectors move as integers, which no target needs to emulate.
-static Type getBitsType(Type element) {
-  return IntegerType::get(element.getContext(), 8 * getStorageBytes(element));
-}
 
 Value OperandMemory::loadLanes(int64_t operand, Val offset, int64_t lanes,
                                Val begin, Val end) {
   Type element = k.fold.operands[operand].type,
        type = getLaneType(element, lanes);
-  Type bits = getLaneType(getBitsType(element), lanes);
+  Type bits = getBitsType(element, lanes);
   int64_t alignment = getAlignment(operand, 1);
-  auto fromBits = [&](Value loaded) {
-    return fromStorage(
-        k, k.createOrFold<arith::BitcastOp>(getStorageType(type), loaded),
-        type);
-  };
   if (k.fold.capabilities.masksLoads) {
     Value pointer = getPointer(operand, offset),
-          mask = getMask(lanes, begin, end);
-    return fromBits(k.emit<LLVM::MaskedLoadOp>(
-        bits, pointer, mask, k.zeros(bits).front(), alignment));
+          mask = getLaneMask(k, begin, end, lanes);
+    return fromBits(k,
+                    k.emit<LLVM::MaskedLoadOp>(
+                        bits, pointer, mask, k.zeros(bits).front(), alignment),
+                    type);
   }
 
   auto loadWhole = [&] {
@@ -106,7 +108,7 @@ Value OperandMemory::loadLanes(int64_t operand, Val offset, int64_t lanes,
     return k.loop(
         begin, end, 1, k.zeros(bits), [&](Val lane, ValueRange loaded) {
           Value one = loadValue(k, getPointer(operand, offset + lane.toI64()),
-                                getBitsType(element), {alignment});
+                                getBitsType(element, 1), {alignment});
           return Values{
               k.emit<LLVM::InsertElementOp>(loaded.front(), one, lane)};
         });
@@ -115,7 +117,7 @@ Value OperandMemory::loadLanes(int64_t operand, Val offset, int64_t lanes,
       k.plan(operand, &Plan::Operand::highest) - (lanes - 1) >= offset;
   if (begin.getConstant() != 0)
     isInside = isInside & (offset >= k.plan(operand, &Plan::Operand::lowest));
-  return fromBits(k.ifElse(isInside, loadWhole, loadEach).front());
+  return fromBits(k, k.ifElse(isInside, loadWhole, loadEach).front(), type);
 }
 
 void OperandMemory::storeLanes(int64_t operand, Val offset, Value vector,
@@ -124,10 +126,10 @@ void OperandMemory::storeLanes(int64_t operand, Val offset, Value vector,
   if (!k.fold.op.getReverse())
     return store(operand, offset, vector, lanes);
 
-  Type bits = getLaneType(getBitsType(k.fold.operands[operand].type), lanes);
+  Type bits = getBitsType(k.fold.operands[operand].type, lanes);
   Value stored = k.createOrFold<arith::BitcastOp>(bits, toStorage(k, vector));
   Value pointer = getPointer(operand, offset);
-  Val mask = getMask(lanes, begin, end);
+  Val mask = getLaneMask(k, begin, end, lanes);
   int64_t alignment = getAlignment(operand, 1);
   if (k.fold.capabilities.masksLoads) {
     k.emit<LLVM::MaskedStoreOp>(stored, pointer, mask, alignment);

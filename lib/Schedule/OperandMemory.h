@@ -11,6 +11,12 @@
 
 namespace sweep {
 
+constexpr int64_t kLineBytes = 64;
+
+/// Parts of vectors move as integers, which no target needs to emulate.
+mlir::Type getBitsType(mlir::Type element, int64_t lanes);
+mlir::Value fromBits(Emitter &emitter, mlir::Value bits, mlir::Type type);
+
 /// Offsets count elements from an operand's first. Lanes are in the order of
 /// their addresses.
 class OperandMemory {
@@ -28,7 +34,11 @@ public:
 
   mlir::Value load(int64_t operand, Val offset, int64_t lanes);
   void store(int64_t operand, Val offset, mlir::Value value, int64_t lanes);
-  void prefetch(int64_t operand, Val offset, Val bytesAhead);
+  void prefetch(int64_t operand, Val offset, int64_t lanes, Val bytesAhead);
+
+  mlir::Value getPointer(int64_t operand, Val offset);
+  /// Ignores any redirection.
+  mlir::Value getUnbuffered(int64_t operand, Val offset);
 
   /// Loads lanes `begin` to `end`. The others may hold anything.
   mlir::Value loadLanes(int64_t operand, Val offset, int64_t lanes, Val begin,
@@ -44,9 +54,7 @@ private:
     Val origin, bypass;
   };
 
-  mlir::Value getPointer(int64_t operand, Val offset);
   int64_t getAlignment(int64_t operand, int64_t lanes) const;
-  Val getMask(int64_t lanes, Val begin, Val end);
 
   KernelBuilder &k;
   llvm::SmallVector<Window> windows;

@@ -22,6 +22,8 @@ using plan::Role;
 Operands::Operands(KernelBuilder &k) : Indexer(k), memory(k) {
   if (k.kind == plan::Kernel::Packed)
     pack.emplace(k);
+  if (k.kind == plan::Kernel::Transposed)
+    transposer.emplace(k, memory);
 }
 
 static Val getGuard(Emitter &emitter, const Tile &tile, size_t point) {
@@ -73,7 +75,7 @@ Pack::Box Operands::getPackStrides(int64_t operand) {
 Values Operands::getIndices(int64_t operand, const Tile &tile) {
   auto locate = [&](const Cursor &at) {
     Val index = k.wrap(k.import(fold.operands[operand].start)) + at[operand];
-    if (pack && tile.gatheredRow.isNull()) {
+    if (pack) {
       Value steps = pack->getOffsets(getPackStrides(operand));
       return k.wrap(k.emit<arith::ExtSIOp>(
                  getLaneType(k.getI64Type(), tile.lanes), steps)) +
@@ -128,7 +130,7 @@ void Operands::aimPrefetch(Val condition, Emitter::Branch getDistances) {
 /// A CPU stops issuing loads once its window fills with an operator's work.
 void Operands::prefetchStream(int64_t operand, Val offset, int64_t lanes,
                               size_t point) {
-  constexpr int64_t kLineBytes = 64;
+
   const Fold::Operand &own = fold.operands[operand];
   int64_t bytes = getStorageBytes(own.type);
   bool alongRow = laneAxis == Axis::Folded;
@@ -136,10 +138,8 @@ void Operands::prefetchStream(int64_t operand, Val offset, int64_t lanes,
       (alongRow && point * lanes * bytes % kLineBytes != 0))
     return;
   Val ahead = getLead(operand);
-  k.ifThen(alongRow ? k.boolean(true) : ahead.equals(0).equals(0), [&] {
-    for (int64_t line = 0; line < lanes * bytes; line += kLineBytes)
-      memory.prefetch(operand, offset, ahead + line);
-  });
+  k.ifThen(alongRow ? k.boolean(true) : ahead.equals(0).equals(0),
+           [&] { memory.prefetch(operand, offset, lanes, ahead); });
 }
 
 Value Operands::loadPacked(int64_t operand, const Tile &tile, size_t point) {
@@ -152,28 +152,6 @@ Value Operands::loadPacked(int64_t operand, const Tile &tile, size_t point) {
   prefetchStream(operand, lowest, tile.lanes, point);
   Value loaded = memory.loadLanes(operand, lowest, tile.lanes, k.i32(0), span);
   return pack->permute(loaded, pack->getOffsets(strides) + behind);
-}
-
-Value Operands::loadGathered(int64_t operand, const Tile &tile) {
-  Pack::Box strides = getPackStrides(operand);
-  Val row = tile.gatheredRow * strides.rows;
-  Val first = tile.cursors.front()[operand] - row.toI64();
-  Val offsets = getLaneNumbers(k, 32, tile.lanes) * strides.slabs + row;
-  auto pickFrom = [&](Val start) {
-    return pack->permute(
-        memory.load(operand, first + start.toI64(), tile.lanes),
-        offsets & (tile.lanes - 1));
-  };
-  prefetchStream(operand, first + row.toI64() * tile.lanes, tile.lanes, 0);
-  auto pickMore = [&](Val start, ValueRange picked) {
-    Value later = pickFrom(start);
-    return Values{k.select(offsets >= start, later, picked.front())};
-  };
-  Value lowest = pickFrom(k.i32(0));
-  return k
-      .loop(k.i32(tile.lanes), strides.slabs * tile.lanes, tile.lanes, lowest,
-            pickMore)
-      .front();
 }
 
 Values Operands::loadOperand(int64_t operand, const Tile &tile) {
@@ -193,8 +171,9 @@ Values Operands::loadOperand(int64_t operand, const Tile &tile) {
         [&] { return llvm::to_vector(llvm::map_range(points, loadOne)); },
         loadGuarded);
   };
-  if (!tile.gatheredRow.isNull())
-    return {loadGathered(operand, tile)};
+  if (transposer)
+    return loadEach(
+        [&](size_t point) { return transposer->load(operand, tile, point); });
   if (pack)
     return loadEach(
         [&](size_t point) { return loadPacked(operand, tile, point); });
@@ -203,7 +182,7 @@ Values Operands::loadOperand(int64_t operand, const Tile &tile) {
     Val offset = tile.cursors[point][operand];
     // A value for each row advances too slowly for the CPU to see the pattern.
     if (tile.lanes > 1 && point == 0 && !fold.capabilities.isSimt())
-      memory.prefetch(operand, offset, k.i64(128));
+      memory.prefetch(operand, offset, 1, k.i64(128));
     return splat(k, memory.load(operand, offset, 1), tile.lanes);
   };
   auto locateVector = [&](size_t point) {
@@ -298,7 +277,9 @@ void Operands::storePacked(int64_t operand, const Tile &tile,
 
 void Operands::storeOperand(int64_t operand, const Tile &tile,
                             ValueRange values) {
-  if (pack && tile.gatheredRow.isNull())
+  if (transposer)
+    return transposer->store(operand, tile, values);
+  if (pack)
     return storePacked(operand, tile, values);
   auto storeEach = [&](bool isWhole) {
     for (auto [at, value] : llvm::zip_equal(tile.cursors, values)) {

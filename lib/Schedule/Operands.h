@@ -10,6 +10,7 @@
 #include "Indexer.h"
 #include "OperandMemory.h"
 #include "Pack.h"
+#include "Transposer.h"
 
 namespace sweep {
 
@@ -21,6 +22,8 @@ public:
   OperandMemory memory;
   /// In the Packed kernel.
   std::optional<Pack> pack;
+  /// In the Transposed kernel.
+  std::optional<Transposer> transposer;
 
   /// Issues all the tile's loads, then applies `map`.
   Partials load(const Tile &tile);
@@ -45,7 +48,7 @@ private:
   void prefetchStream(int64_t operand, Val offset, int64_t lanes, size_t point);
   Values loadOperand(int64_t operand, const Tile &tile);
   mlir::Value loadPacked(int64_t operand, const Tile &tile, size_t point);
-  mlir::Value loadGathered(int64_t operand, const Tile &tile);
+
   Values getIndices(int64_t operand, const Tile &tile);
   void storeOperand(int64_t operand, const Tile &tile, mlir::ValueRange values);
   void storePacked(int64_t operand, const Tile &tile, mlir::ValueRange values);

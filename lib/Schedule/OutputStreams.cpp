@@ -14,17 +14,18 @@
 using namespace mlir;
 using namespace sweep;
 
-constexpr int64_t kLine = 64;
 /// Short bursts of stores overlap best with the loads around them.
 constexpr int64_t kBurstBytes = 1024;
 /// A store of part of a vector may touch this much on either side.
-constexpr int64_t kMargin = 2 * kLine;
+constexpr int64_t kMargin = 2 * kLineBytes;
 
-static Val roundDown(Val address) { return address & -kLine; }
-static Val roundUp(Val address) { return roundDown(address + (kLine - 1)); }
+static Val roundDown(Val address) { return address & -kLineBytes; }
+static Val roundUp(Val address) {
+  return roundDown(address + (kLineBytes - 1));
+}
 
 static Type getLineType(Emitter &emitter) {
-  return VectorType::get(kLine / 4, emitter.getI32Type());
+  return VectorType::get(kLineBytes / 4, emitter.getI32Type());
 }
 
 OutputStreams::OutputStreams(KernelBuilder &k, OperandMemory &memory)
@@ -38,8 +39,8 @@ OutputStreams::OutputStreams(KernelBuilder &k, OperandMemory &memory)
     stream.operand = number;
     stream.elementBytes = k.fold.spec.operands[number].elementBytes;
     int64_t piece = (k.tile.stageLength + k.tile.lanes) * stream.elementBytes;
-    stream.bufferBytes =
-        llvm::alignTo(piece, kLine) + kBurstBytes + kLine + 2 * kMargin;
+    stream.bufferBytes = llvm::alignTo(piece, kLineBytes) + kBurstBytes +
+                         kLineBytes + 2 * kMargin;
     stream.pointer = k.importPointer(operand);
     stream.address = k.getAddress(stream.pointer);
     stream.buffer = k.allocateWorkgroupBytes(stream.bufferBytes);
@@ -70,7 +71,8 @@ void OutputStreams::prefetchLine(const Stream &stream, Val address) {
 /// A line that is written in part must be read first.
 void OutputStreams::prefetchEdges(const Stream &stream, Val low, Val high) {
   for (Val edge : {low, high})
-    k.ifThen((edge & (kLine - 1)) > 0, [&] { prefetchLine(stream, edge); });
+    k.ifThen((edge & (kLineBytes - 1)) > 0,
+             [&] { prefetchLine(stream, edge); });
 }
 
 /// Writes part of one line.
@@ -90,23 +92,23 @@ void OutputStreams::writeEdge(const Stream &stream, Val origin, Val low,
   k.ifThen(low < high, [&] {
     Val line = roundDown(low);
     Value bytes = loadValue(k, getBuffered(stream, origin, line),
-                            VectorType::get(kLine, k.getI8Type()), {1});
-    Val mask = getLaneMask(k, (high - line).toI32(), kLine);
-    mask = mask & getLaneMask(k, (low - line).toI32(), kLine).equals(0);
+                            VectorType::get(kLineBytes, k.getI8Type()), {1});
+    Val begin = (low - line).toI32();
+    Val mask = getLaneMask(k, begin, (high - line).toI32(), kLineBytes);
     k.emit<LLVM::MaskedStoreOp>(
         bytes, k.offsetPointer(stream.pointer, line - stream.address), mask,
-        kLine);
+        kLineBytes);
   });
 }
 
 void OutputStreams::write(const Stream &stream, Val origin, Val low, Val high) {
   Val first = roundUp(low).min(high), last = roundDown(high).max(first);
   auto writeLines = [&](bool bypassesCache) {
-    k.loop(first, last, kLine, {}, [&](Val at, ValueRange) {
+    k.loop(first, last, kLineBytes, {}, [&](Val at, ValueRange) {
       Value line =
           loadValue(k, getBuffered(stream, origin, at), getLineType(k), {4});
       storeValue(k, k.offsetPointer(stream.pointer, at - stream.address), line,
-                 {.alignment = kLine, .nontemporal = bypassesCache});
+                 {.alignment = kLineBytes, .nontemporal = bypassesCache});
       return Values();
     });
   };
@@ -145,6 +147,7 @@ OutputStreams::State OutputStreams::makeRoom(const Stream &stream, State state,
 void OutputStreams::open(const Cursor &first, Val rowLength, Val rows,
                          Val slabs, Val inOrder) {
   bool reverse = k.fold.op.getReverse();
+  Val isStreaming = k.plan(&plan::Plan::streamOutputs) > 0;
   for (const Stream &stream : streams) {
     Val lowest = first[stream.operand];
     if (reverse)
@@ -154,15 +157,15 @@ void OutputStreams::open(const Cursor &first, Val rowLength, Val rows,
 
     Val bypass;
     if (!inOrder.isNull()) {
-      bypass = inOrder & ((low | high) & (kLine - 1)).equals(0);
-      bypass = bypass & (k.plan(&plan::Plan::streamOutputs) > 0);
+      bypass = inOrder & ((low | high) & (kLineBytes - 1)).equals(0);
+      bypass = bypass & isStreaming;
       high = k.select(bypass, low, high);
     }
 
     // Lines that go through the cache are read first, which can overlap with
     // the work.
-    k.ifThen(k.plan(&plan::Plan::streamOutputs).equals(0), [&] {
-      k.loop(low, high, kLine, {}, [&](Val at, ValueRange) {
+    k.ifThen(isStreaming.equals(0), [&] {
+      k.loop(low, high, kLineBytes, {}, [&](Val at, ValueRange) {
         prefetchLine(stream, at);
         return Values();
       });
@@ -182,7 +185,7 @@ void OutputStreams::open(const Cursor &first, Val rowLength, Val rows,
     Values next = k.ifElse(
         (growsUp | growsDown) & fits, [&] { return toValues(state); },
         [&] {
-          k.ifThen((growsUp | growsDown).equals(0),
+          k.ifThen((growsUp | growsDown).equals(0) & isStreaming,
                    [&] { prefetchEdges(stream, low, high); });
           return toValues(makeRoom(stream, state, low, growsUp, growsDown));
         });

@@ -13,7 +13,8 @@
 #ifndef SWEEP_LIB_SCHEDULE_OUTPUTSTREAMS_H
 #define SWEEP_LIB_SCHEDULE_OUTPUTSTREAMS_H
 
-#include "Operands.h"
+#include "Indexer.h"
+#include "OperandMemory.h"
 
 namespace sweep {
 

@@ -11,18 +11,45 @@
 using namespace mlir;
 using namespace sweep;
 
-SlotWalker::SlotWalker(KernelBuilder &k, Operands &operands)
+SlotWalker::SlotWalker(KernelBuilder &k, Operands &operands,
+                       OutputStreams &streams)
     : hasRows(operands.laneAxis == Axis::Folded),
       combine(k, hasRows ? 1 : k.tile.lanes),
       width(operands.pack ? operands.pack->size.slabs : k.i32(combine.lanes)),
       height(operands.pack ? operands.pack->size.rows : k.i32(1)),
-      columns(operands.pack ? operands.pack->size.columns : k.i32(1)), k(k),
-      operands(operands), pack(operands.pack) {}
+      columns(operands.pack || operands.transposer
+                  ? k.plan(&plan::Plan::packColumns).toI32()
+                  : k.i32(1)),
+      k(k), operands(operands), streams(streams), pack(operands.pack),
+      transposer(operands.transposer) {}
+
+Val SlotWalker::countSlots(Val length) const {
+  Val vectors = (length + width - 1) / width;
+  return transposer ? vectors * columns : vectors;
+}
+
+Tile SlotWalker::getSlot(const Cursor &strip, Val length, Val slot) {
+  Val first = (transposer ? slot / columns : slot) * width;
+  Tile tile = {{operands.advance(strip, Axis::Kept, first)},
+               combine.lanes,
+               {},
+               length - first};
+  if (!transposer)
+    return tile;
+  tile.row = k.i32(0);
+  tile.column = slot % columns;
+  for (auto [operand, offset] : llvm::enumerate(tile.cursors.front()))
+    offset = offset + tile.column.toI64() *
+                          k.plan(operand, &plan::Plan::Operand::packColumn);
+  return tile;
+}
 
 Tile SlotWalker::getTile(const Tile &top, Val row, int64_t count) {
   Cursor first = operands.advance(top.cursors.front(), Axis::Folded, row);
   Tile tile = operands.getTile(first, count, height.toI64(), top.lanes);
   tile.laneCount = top.laneCount;
+  tile.row = row;
+  tile.column = top.column;
   return tile;
 }
 
@@ -71,7 +98,25 @@ Partial SlotWalker::walkVectors(const Tile &top, Val rows, Prefix prefix) {
 Partial SlotWalker::walkRun(const Tile &top, Val rows, const Prefix &prefix) {
   if (hasRows)
     return RowWalker(k, operands).fold({top.cursors.front(), rows}, prefix);
-  return walkVectors(top, rows, prefix);
+  if (!transposer)
+    return walkVectors(top, rows, prefix);
+  transposer->enter(top, rows);
+  transposer->fill();
+  Partial local = walkVectors(top, rows, prefix);
+  if (prefix.base)
+    transposer->drain(streams);
+  return local;
+}
+
+void SlotWalker::storeReduced(const Tile &slot, const Partial &total) {
+  if (transposer)
+    transposer->enter(slot, k.i32(1));
+  else
+    streams.open(slot.cursors.front(), columns, k.i32(1),
+                 slot.laneCount.min(width));
+  operands.store(slot, combine(operands.loadInit(slot), total));
+  if (transposer)
+    transposer->drain(streams);
 }
 
 Partial SlotWalker::mergeRows(const Partial &total) const {

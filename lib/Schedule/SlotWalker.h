@@ -8,20 +8,25 @@
 #define SWEEP_LIB_SCHEDULE_SLOTWALKER_H
 
 #include "Operands.h"
+#include "OutputStreams.h"
 
 namespace sweep {
 
 /// Takes a slot down some rows. A slot is what one partial serves: a vector of
-/// columns, a packed vector, or one row.
+/// columns, a packed vector, one column of transposed slabs, or one row.
 class SlotWalker {
 public:
-  SlotWalker(KernelBuilder &k, Operands &operands);
+  SlotWalker(KernelBuilder &k, Operands &operands, OutputStreams &streams);
 
   /// Whether a slot is one row, with vectors along it.
   const bool hasRows;
   const Combiner combine;
   /// A slot's kept and folded elements, and the slices in each kept one.
   const Val width, height, columns;
+
+  /// The slots in a strip of `length` kept elements, and one of them.
+  Val countSlots(Val length) const;
+  Tile getSlot(const Cursor &strip, Val length, Val slot);
 
   /// `count` vectors, from `row` rows below the one in `top`.
   Tile getTile(const Tile &top, Val row, int64_t count);
@@ -34,12 +39,17 @@ public:
   /// apart.
   Partial mergeRows(const Partial &total) const;
 
+  /// Applies `init`, and stores. A strip's slots must come in order.
+  void storeReduced(const Tile &slot, const Partial &total);
+
 private:
   Partial walkVectors(const Tile &top, Val rows, Prefix prefix);
 
   KernelBuilder &k;
   Operands &operands;
+  OutputStreams &streams;
   const std::optional<Pack> &pack;
+  std::optional<Transposer> &transposer;
 };
 
 } // namespace sweep

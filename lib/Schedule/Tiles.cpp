@@ -40,7 +40,8 @@ static int64_t chooseLanes(const Fold &fold, Kernel kernel) {
   // partials.
   for (const Fold::Operand &operand : fold.operands)
     if (operand.role != Role::Index &&
-        (kernel == Kernel::Packed || fold.mayAdvance(operand, axis)))
+        (kernel == Kernel::Packed || kernel == Kernel::Transposed ||
+         fold.mayAdvance(operand, axis)))
       consider(operand.type, machine.isSimt() && operand.role == Role::Input);
   for (Type field : fold.fields)
     consider(field, !machine.isSimt());
@@ -193,6 +194,16 @@ static int64_t chooseStageLength(const Fold &fold, int64_t lanes,
          std::max(unroll, kStageBytes / (lanes * std::max<int64_t>(bytes, 1)));
 }
 
+/// The most elements of a transposed slab. It is a whole number of pieces.
+static int64_t chooseSlabLength(const Fold &fold, int64_t lanes) {
+  constexpr int64_t kBufferBytes = 32 << 10;
+  int64_t bytes = 0;
+  for (auto operand : ArrayRef(fold.spec.operands, fold.spec.numOperands))
+    bytes += lanes * operand.elementBytes;
+  return std::clamp<int64_t>(llvm::bit_floor<uint64_t>(kBufferBytes / bytes),
+                             16, 2 * plan::kBlockSteps);
+}
+
 void sweep::chooseTiles(Fold &fold) {
   bool simt = fold.capabilities.isSimt();
   int64_t kept = fold.getMaxRank(Axis::Kept),
@@ -213,12 +224,15 @@ void sweep::chooseTiles(Fold &fold) {
         {Kernel::Columns, kept > 0},
         {Kernel::NestedRows, folded > 1 && (simt || kept > 0)},
         {Kernel::NestedColumns, simt && folded > 1 && kept > 0},
-        {Kernel::Packed, !simt && folded > 0 && kept > 0}}) {
+        {Kernel::Packed, !simt && folded > 0 && kept > 0},
+        {Kernel::Transposed, !simt && folded > 0 && kept > 0}}) {
     int64_t lanes = chooseLanes(fold, kernel);
     if (!needed || lanes < 2)
       continue;
     plan::Tile &tile = fold.getTile(kernel) = describeTile(fold, kernel, lanes);
-    if (!simt)
+    if (kernel == Kernel::Transposed)
+      tile.stageLength = lanes * chooseSlabLength(fold, lanes);
+    else if (!simt)
       tile.stageLength = chooseStageLength(fold, lanes, tile.unroll);
     else if (kernel == Kernel::Rows &&
              (fold.op.isScan() || !fold.spec.commutative))

@@ -46,6 +46,10 @@ enum class Kernel : int64_t {
   /// A vector holds several short rows, or several rows of a few columns. CPU
   /// only.
   Packed,
+  /// Each lane has a slab of its own, whose rows are contiguous in some
+  /// operand.
+  /// CPU only.
+  Transposed,
   /// Each tile is one piece of memory, with any alignment, that passes through
   /// workgroup memory. SIMT only.
   Staged,
@@ -103,6 +107,7 @@ struct Tuning {
   int64_t groupBytes;
   int64_t chainBytes;
   int64_t streamBytes;
+  int64_t slabBytes;
 };
 
 /// What is known of an op at compile time.
@@ -180,13 +185,10 @@ struct Plan {
   int64_t prefetchRows;
   int64_t prefetchBytes;
   /// Packed: a vector holds this many slabs, of rows, of columns. The columns
-  /// are then no part of the kept axis.
+  /// are then no part of the kept axis, nor are they in Transposed.
   int64_t packSlabs;
   int64_t packRows;
   int64_t packColumns;
-  /// Packed: a reduction gives each lane a row of its own, where it has a
-  /// vector's worth of rows.
-  int64_t gathersRows;
 
   Axis kept;
   Axis folded;
