@@ -22,6 +22,8 @@ constexpr int64_t kManyRowsBytes = 4 << 10;
 /// Pieces that adjoin are staged in smaller parts, whose stores overlap better
 /// with loads.
 constexpr int64_t kBursts = 4;
+/// Over so few rows, a narrow strip lets reading and writing overlap.
+constexpr int64_t kShallowRows = 32, kShallowBytes = 2 << 10;
 constexpr int64_t kTransposedVectors = 16;
 /// A chunk reads at least this many times the bytes of the partials that it
 /// stores.
@@ -75,6 +77,8 @@ static int64_t chooseStripVectors(const Spec &spec, const Tile &tile,
   int64_t most = tile.stripVectors;
   if (readsManyRows(spec, plan))
     most = std::min(most, kManyRowsBytes / (tile.lanes * traffic.elementBytes));
+  if (plan.kernel == Kernel::Columns && plan.folded.extents[0] <= kShallowRows)
+    most = std::min(most, kShallowBytes / (tile.lanes * traffic.elementBytes));
   if (spec.isScan && plan.kernel == Kernel::Columns)
     most = std::min(most, tile.stageLength / tile.lanes);
   if (plan.kernel == Kernel::Transposed)

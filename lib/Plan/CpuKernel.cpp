@@ -109,13 +109,18 @@ static bool tryTranspose(const Spec &spec, int64_t columns, Plan &plan) {
   return true;
 }
 
-static bool hasSmallSlabs(const Spec &spec, Traffic traffic, int64_t columns,
-                          const Plan &plan) {
+/// Transposing costs more for each element than the other kernels, but never
+/// applies the operator across lanes.
+static bool paysToTranspose(const Spec &spec, int64_t columns,
+                            const Plan &plan) {
   const Tile &tile = getTile(spec, Kernel::Transposed);
   int64_t length = plan.folded.extents[0] * columns;
-  // Packed takes the shortest with less work for each vector.
-  return length > 4 && length * traffic.elementBytes <= spec.tuning.slabBytes &&
-         length * tile.lanes <= tile.stageLength && 2 * columns <= tile.lanes;
+  bool packsWell =
+      length * (spec.isTuple ? 4 : 2) <= getTile(spec, Kernel::Packed).lanes;
+  bool mergesRarely = !spec.isScan && spec.commutative && !spec.isTuple &&
+                      length >= 3 * tile.lanes;
+  return !packsWell && !mergesRarely && 2 * columns <= tile.lanes &&
+         length * tile.lanes <= tile.stageLength;
 }
 
 /// Whether neighbouring rows in memory belong to different slices.
@@ -140,7 +145,7 @@ static bool writesAcrossRows(const Spec &spec, const Plan &plan) {
 Kernel sweep::plan::chooseCpuKernel(const Spec &spec, Traffic &traffic,
                                     Plan &plan) {
   int64_t columns = traffic.alongFolded ? 1 : plan.kept.extents[0];
-  if (hasSmallSlabs(spec, traffic, columns, plan) &&
+  if (paysToTranspose(spec, columns, plan) &&
       tryTranspose(spec, columns, plan)) {
     traffic.alongFolded = false;
     return Kernel::Transposed;

@@ -34,8 +34,6 @@ public:
   void emit();
 
 private:
-  using Finish = function_ref<void(Val slot, const Partial &)>;
-
   /// What holds for every slot during a run.
   struct Sweep {
     bool scanning;
@@ -53,7 +51,9 @@ private:
   void extend(Val slot, Sweep sweep,
               function_ref<Partial(const Prefix &)> step);
   void sweepRun(const Cursor &row, Val rows, Sweep sweep);
-  void sweepChunk(bool scanning, Val hasStart, Finish finish);
+  Partial getTotal(Val hasStart, Val run, Val slot);
+  void sweepChunk(bool scanning, Val hasStart);
+  Partial getAggregate(Val slot);
 
   void reduceStrip();
   void scanStrip();
@@ -147,22 +147,29 @@ void CpuStrips::sweepRun(const Cursor &row, Val rows, Sweep sweep) {
   });
 }
 
-/// With `hasStart`, it continues from the partials in `totals`. A fold ends by
-/// giving its own to `finish`.
-void CpuStrips::sweepChunk(bool scanning, Val hasStart, Finish finish) {
+/// A slot's fold, once `run` is done.
+Partial CpuStrips::getTotal(Val hasStart, Val run, Val slot) {
+  Partial earlier = loadIf(hasStart | (run >= plan::kBlockSteps), totals, slot);
+  return combine(earlier, combine.load(recents, slot));
+}
+
+/// A slot's fold of the whole chunk.
+Partial CpuStrips::getAggregate(Val slot) {
+  return walker.mergeRows(
+      getTotal(k.boolean(false), device.numSteps - 1, slot));
+}
+
+/// With `hasStart`, it continues from the partials in `totals`.
+void CpuStrips::sweepChunk(bool scanning, Val hasStart) {
   Val length = k.plan(&Plan::runLength), first = device.firstStep;
   Val slack =
       walker.hasRows ? k.i64(k.tile.lanes - 1) : walker.height.toI64() - 1;
-  auto getTotal = [&](Val run, Val slot) {
-    Partial earlier =
-        loadIf(hasStart | (run >= plan::kBlockSteps), totals, slot);
-    return combine(earlier, combine.load(recents, slot));
-  };
+
   k.forEach(k.i32(0), device.numSteps, [&](Val run) {
     Val phase = run & (plan::kBlockSteps - 1);
     k.ifThen(phase.equals(0) & (run > 0), [&] {
       forEachSlot([&](Val slot) {
-        combine.store(totals, slot, getTotal(run - 1, slot));
+        combine.store(totals, slot, getTotal(hasStart, run - 1, slot));
       });
     });
     Cursor row = operands.atStep(strip, first, run, length);
@@ -173,28 +180,24 @@ void CpuStrips::sweepChunk(bool scanning, Val hasStart, Finish finish) {
     sweepRun(row, rows,
              {scanning, hasStart | (run >= plan::kBlockSteps), phase > 0});
   });
-  if (scanning)
-    return;
-  forEachSlot([&](Val slot) {
-    finish(slot, walker.mergeRows(getTotal(device.numSteps - 1, slot)));
-  });
 }
 
 void CpuStrips::reduceStrip() {
-  sweepChunk(/*scanning=*/false, k.boolean(false),
-             [&](Val slot, const Partial &total) {
-               k.ifThen(
-                   device.isSplit(), [&] { device.storeChunk(slot, total); },
-                   [&] { walker.storeReduced(getSlot(strip, slot), total); });
-             });
-  k.ifThen(device.isSplit(), [&] {
-    k.ifThen(device.arriveLast(), [&] {
-      forEachSlot([&](Val slot) {
-        Partial total = device.foldChunks(slot, k.i32(0), device.chunks);
-        walker.storeReduced(getSlot(strip, slot), total);
-      });
-    });
-  });
+  sweepChunk(/*scanning=*/false, k.boolean(false));
+  auto arrive = [&] {
+    forEachSlot([&](Val slot) { device.storeChunk(slot, getAggregate(slot)); });
+    return Values{device.arriveLast()};
+  };
+  Values finishes = k.ifElse(device.isSplit(), arrive,
+                             [&] { return Values{k.boolean(true)}; });
+  auto getWhole = [&](Val slot) {
+    return combine.branch(
+        device.isSplit(),
+        [&] { return device.foldChunks(slot, k.i32(0), device.chunks); },
+        [&] { return getAggregate(slot); });
+  };
+  k.ifThen(k.wrap(finishes.front()),
+           [&] { walker.storeReduced(strip, width, getWhole); });
 }
 
 void CpuStrips::scanStrip() {
@@ -205,10 +208,9 @@ void CpuStrips::scanStrip() {
     });
   };
   auto chain = [&] {
-    sweepChunk(/*scanning=*/false, k.boolean(false),
-               [&](Val slot, const Partial &aggregate) {
-                 combine.store(totals, slot, aggregate);
-               });
+    sweepChunk(/*scanning=*/false, k.boolean(false));
+    forEachSlot(
+        [&](Val slot) { combine.store(totals, slot, getAggregate(slot)); });
     device.takeTurn([&] {
       startFrom([&](Val slot) {
         return device.handOn(slot, combine.load(totals, slot));
@@ -221,7 +223,7 @@ void CpuStrips::scanStrip() {
       startFrom([](Val) { return Partial(); });
   });
   device.prefetchNextShare(operands);
-  sweepChunk(/*scanning=*/true, (device.chunk > 0) | hasInit, nullptr);
+  sweepChunk(/*scanning=*/true, (device.chunk > 0) | hasInit);
 }
 
 /// Each vector holds all of its slices, so nothing is carried.

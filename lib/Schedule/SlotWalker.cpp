@@ -108,15 +108,28 @@ Partial SlotWalker::walkRun(const Tile &top, Val rows, const Prefix &prefix) {
   return local;
 }
 
-void SlotWalker::storeReduced(const Tile &slot, const Partial &total) {
-  if (transposer)
-    transposer->enter(slot, k.i32(1));
-  else
-    streams.open(slot.cursors.front(), columns, k.i32(1),
-                 slot.laneCount.min(width));
-  operands.store(slot, combine(operands.loadInit(slot), total));
-  if (transposer)
-    transposer->drain(streams);
+void SlotWalker::storeReduced(const Cursor &strip, Val length,
+                              function_ref<Partial(Val)> getTotal) {
+  // Only these slots' outputs are sure to adjoin.
+  int64_t together = k.kind == plan::Kernel::Columns ? k.tile.unroll : 1;
+  Val slots = countSlots(length);
+  k.loop(k.i32(0), slots, together, {}, [&](Val first, ValueRange) {
+    Tile top = getSlot(strip, length, first);
+    if (transposer)
+      transposer->enter(top, k.i32(1));
+    else
+      streams.open(top.cursors.front(), columns, k.i32(1),
+                   top.laneCount.min(width * together));
+    k.forEach(k.i32(0), together > 1 ? (slots - first).min(together) : k.i32(1),
+              [&](Val next) {
+                Tile slot = getSlot(strip, length, first + next);
+                Partial total = getTotal(first + next);
+                operands.store(slot, combine(operands.loadInit(slot), total));
+              });
+    if (transposer)
+      transposer->drain(streams);
+    return Values();
+  });
 }
 
 Partial SlotWalker::mergeRows(const Partial &total) const {

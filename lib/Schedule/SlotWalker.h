@@ -39,8 +39,9 @@ public:
   /// apart.
   Partial mergeRows(const Partial &total) const;
 
-  /// Applies `init`, and stores. A strip's slots must come in order.
-  void storeReduced(const Tile &slot, const Partial &total);
+  /// Applies `init` to each slot's total, and stores it.
+  void storeReduced(const Cursor &strip, Val length,
+                    llvm::function_ref<Partial(Val slot)> getTotal);
 
 private:
   Partial walkVectors(const Tile &top, Val rows, Prefix prefix);

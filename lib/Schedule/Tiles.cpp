@@ -42,7 +42,9 @@ static int64_t chooseLanes(const Fold &fold, Kernel kernel) {
     if (operand.role != Role::Index &&
         (kernel == Kernel::Packed || kernel == Kernel::Transposed ||
          fold.mayAdvance(operand, axis)))
-      consider(operand.type, machine.isSimt() && operand.role == Role::Input);
+      consider(operand.type,
+               (machine.isSimt() || kernel == Kernel::Transposed) &&
+                   operand.role == Role::Input);
   for (Type field : fold.fields)
     consider(field, !machine.isSimt());
 

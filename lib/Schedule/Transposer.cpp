@@ -90,15 +90,37 @@ Value Transposer::getBuffered(int64_t operand, Val position) {
 }
 
 Val Transposer::getPosition(const Tile &tile, size_t point) {
-  Val row = tile.row + point;
+  // One product serves a tile, and loops over 64 bits need none.
+  Val row = tile.row.toI64(), step = columns.toI64();
   if (k.fold.op.getReverse())
-    row = rows - 1 - row;
-  return row * columns + tile.column;
+    row = rows.toI64() - 1 - row;
+  Val first = row * step + tile.column.toI64();
+  return first + step * (point * k.fold.spec.direction);
 }
 
 int64_t Transposer::getPieceLength(int64_t operand) {
   return std::min(lanes,
                   kPieceBytes / k.fold.spec.operands[operand].elementBytes);
+}
+
+/// Each point fetches a vector's worth of the next lanes' slabs, so that memory
+/// is busy while the operator is.
+void Transposer::prefetch(int64_t operand, const Tile &tile, size_t point) {
+  Layout layout = getLayout(operand);
+  Val isDense = layout.slab.equals(length.toI64()),
+      followsLanes = layout.slab.equals(1);
+  Val pace = k.select(isDense, k.i64(lanes),
+                      k.select(followsLanes, layout.row, layout.slab));
+  // Slabs that lie apart take turns.
+  Val first = getPosition(tile, 0);
+  Val turn =
+      first & k.select(isDense | followsLanes, k.i64(-1), k.i64(lanes - 1));
+  Val offset = layout.first + layout.slab * lanes;
+  offset = offset + turn * pace;
+  offset = offset + (first - turn);
+  offset = offset + pace * (columns.toI64() * (point * k.fold.spec.direction));
+  memory.prefetch(operand, offset, lanes,
+                  k.select(isDense, k.plan(&Plan::prefetchBytes), k.i64(0)));
 }
 
 void Transposer::forEachElement(const Layout &layout, Val firstRow,
@@ -189,14 +211,9 @@ Value Transposer::load(int64_t operand, const Tile &tile, size_t point) {
         gather(operand, tile.cursors[point][operand], stride, tile.laneCount),
         type);
   }
-  // Prefetching keeps pace with the operator, so that memory is never idle.
-  Layout layout = getLayout(operand);
-  Val position = getPosition(tile, point);
-  Val pace = k.select(layout.slab.equals(1), layout.row, k.i64(lanes));
-  Val next = layout.first + layout.slab * lanes;
-  memory.prefetch(operand, next + position.toI64() * pace, lanes,
-                  k.plan(&Plan::prefetchBytes));
-  return loadValue(k, getBuffered(operand, position), type, {1});
+  prefetch(operand, tile, point);
+  return loadValue(k, getBuffered(operand, getPosition(tile, point)), type,
+                   {1});
 }
 
 //===----------------------------------------------------------------------===//
@@ -206,6 +223,12 @@ Value Transposer::load(int64_t operand, const Tile &tile, size_t point) {
 void Transposer::store(int64_t operand, const Tile &tile, ValueRange values) {
   for (auto [point, value] : llvm::enumerate(values))
     storeValue(k, getBuffered(operand, getPosition(tile, point)), value, {1});
+  // Lines that are in no stream are read before they are written.
+  Val isDense = k.stride(operand, Axis::Kept, 0).equals(length.toI64());
+  k.ifThen(isDense.equals(0), [&] {
+    for (size_t point : llvm::seq(values.size()))
+      prefetch(operand, tile, point);
+  });
 }
 
 void Transposer::drainOperand(int64_t operand, Val isStreamed) {

@@ -42,6 +42,7 @@ private:
 
   int64_t getPieceLength(int64_t operand);
   mlir::Value gather(int64_t operand, Val offset, Val stride, Val count);
+  void prefetch(int64_t operand, const Tile &tile, size_t point);
   void forEachElement(const Layout &layout, Val firstRow,
                       llvm::function_ref<void(Val position, Val offset)> body);
   void fillOperand(int64_t operand);

@@ -38,7 +38,6 @@ static SmallVector<Setting> getSettings(Capabilities &machine) {
     settings.append({{"prefetch-bytes", &own.prefetchBytes, 0, 1 << 16},
                      {"group-bytes", &own.groupBytes, 1 << 10, 1 << 24},
                      {"chain-bytes", &own.chainBytes, 1 << 10, 1 << 24},
-                     {"slab-bytes", &own.slabBytes, 0, 1 << 10},
                      {"stream-bytes", &own.streamBytes, 0, int64_t{1} << 40}});
   return settings;
 }

@@ -28,11 +28,14 @@ CASES = [
     ((77, 301, 1), DENSE),
     ((9001, 7, 1), DENSE),  # Short rows.
     ((9001, 3, 1), DENSE),
+    ((1001, 23, 1), DENSE),
+    ((530, 23, 1), GAPS),
     ((1, 70_001, 8), DENSE),  # Few columns.
     ((2, 30_001, 3), DENSE),
     ((1, 4099, 100), DENSE),  # Columns.
     ((1, 150, 2501), DENSE),
     ((500, 3, 2), DENSE),  # A middle dimension.
+    ((300, 7, 3), DENSE),
     ((7, 333, 36), GAPS),
     ((40, 36, 20), GAPS),
     ((5, 5000, 1), SPARSE),

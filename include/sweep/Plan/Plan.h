@@ -107,7 +107,6 @@ struct Tuning {
   int64_t groupBytes;
   int64_t chainBytes;
   int64_t streamBytes;
-  int64_t slabBytes;
 };
 
 /// What is known of an op at compile time.
@@ -123,6 +122,8 @@ struct Spec {
   int64_t foldedMask;
   int64_t isScan;
   int64_t commutative;
+  /// The partial has several fields.
+  int64_t isTuple;
   /// The stride of a vector along the folded dimension: -1 in a reverse scan.
   int64_t direction;
   Tile tiles[kNumKernels];
