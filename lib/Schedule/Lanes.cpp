@@ -47,9 +47,7 @@ Val sweep::getLaneMask(Emitter &emitter, Val count, int64_t lanes) {
   if (lanes <= 16)
     return getLaneNumbers(emitter, 32, lanes) < count;
   // Narrow numbers fit in one register.
-  Value narrow = emitter.createOrFold<arith::TruncIOp>(emitter.getI8Type(),
-                                                       count.min(lanes));
-  return getLaneNumbers(emitter, 8, lanes) < emitter.wrap(narrow);
+  return getLaneNumbers(emitter, 8, lanes) < count.min(lanes).toWidth(8);
 }
 
 Val sweep::getLaneMask(Emitter &emitter, Val begin, Val end, int64_t lanes) {

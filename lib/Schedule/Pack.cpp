@@ -74,12 +74,12 @@ Value Pack::permute(Value vector, Val indices) const {
     moved = k.emit<LLVM::BitcastOp>(integers(32, 2 * lanes), moved);
     moved = k.emit<LLVM::BitcastOp>(
         integers(64, lanes), permuteWords(k, k.getModule(), moved, words));
-  } else if (bits < 32) {
-    moved = k.emit<arith::ExtUIOp>(integers(32, lanes), moved);
-    moved = k.emit<arith::TruncIOp>(
-        integers(bits, lanes), permuteWords(k, k.getModule(), moved, indices));
   } else {
-    moved = permuteWords(k, k.getModule(), moved, indices);
+    int64_t wordBits = std::min<int64_t>(32, 8 * machine.vectorBytes / lanes);
+    Val words = k.wrap(moved).toWidth(wordBits);
+    moved =
+        k.wrap(permuteWords(k, k.getModule(), words, indices.toWidth(wordBits)))
+            .toWidth(bits);
   }
   return fromStorage(k, k.createOrFold<arith::BitcastOp>(storage, moved), type);
 }

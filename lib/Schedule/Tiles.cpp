@@ -48,9 +48,10 @@ static int64_t chooseLanes(const Fold &fold, Kernel kernel) {
   for (Type field : fold.fields)
     consider(field, !machine.isSimt());
 
-  // A packed vector's lanes move as 32-bit words.
+  // All of a packed vector's values move as words of one size.
   if (kernel == Kernel::Packed)
-    narrowest = std::max<int64_t>(narrowest, 4);
+    narrowest = std::max(
+        narrowest, machine.permutesBytes ? std::min<int64_t>(widest, 4) : 4);
 
   int64_t widestBytes = machine.vectorBytes * (machine.isSimt() ? 4 : 2);
   int64_t lanes = std::min({machine.vectorBytes / narrowest,

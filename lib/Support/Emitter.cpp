@@ -27,16 +27,16 @@ Val Val::like(int64_t constant) const {
   return emitter->constant(value.getType(), constant);
 }
 
-Val Val::toI32() const {
-  return {*emitter,
-          emitter->createOrFold<arith::TruncIOp>(emitter->getI32Type(), value)};
-}
-
-Val Val::toI64() const {
-  if (value.getType().isInteger(64))
+Val Val::toWidth(unsigned bits) const {
+  unsigned own = getElementTypeOrSelf(value).getIntOrFloatBitWidth();
+  if (own == bits)
     return *this;
-  return {*emitter,
-          emitter->createOrFold<arith::ExtUIOp>(emitter->getI64Type(), value)};
+  Type type = emitter->getIntegerType(bits);
+  if (auto vector = dyn_cast<VectorType>(value.getType()))
+    type = vector.clone(type);
+  return {*emitter, own < bits
+                        ? emitter->createOrFold<arith::ExtUIOp>(type, value)
+                        : emitter->createOrFold<arith::TruncIOp>(type, value)};
 }
 
 Value Val::resolve(Operand other) const {

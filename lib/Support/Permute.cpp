@@ -26,7 +26,8 @@ static LLVM::LLVMFuncOp definePermute(Operation *module, StringRef name,
   // Indices that seem to depend on the data are not hoisted out of a loop one
   // by one.
   Val indices = e.wrap(function.getArgument(1));
-  indices = indices | (e.wrap(vector) & (indices >> 31));
+  indices = indices |
+            (e.wrap(vector) & (indices >> (type.getElementTypeBitWidth() - 1)));
   indices = indices & (type.getNumElements() - 1);
   for (int64_t number : llvm::seq(type.getNumElements())) {
     Val lane = e.i32(number);
@@ -41,7 +42,9 @@ static LLVM::LLVMFuncOp definePermute(Operation *module, StringRef name,
 Value sweep::permuteWords(Emitter &e, Operation *module, Value vector,
                           Value indices) {
   auto type = cast<VectorType>(vector.getType());
-  std::string name = (kPrefix + Twine(type.getNumElements())).str();
+  std::string name = (kPrefix + Twine(type.getNumElements()) + "xi" +
+                      Twine(type.getElementTypeBitWidth()))
+                         .str();
 
   auto function =
       cast_or_null<LLVM::LLVMFuncOp>(SymbolTable::lookupSymbolIn(module, name));

@@ -27,6 +27,7 @@ static Capabilities describeCpu(int64_t vectorBytes, int64_t maxLanes) {
           .reducesSubgroups = false,
           .masksLoads = false,
           .permutesPairs = false,
+          .permutesBytes = false,
           .tuning = {}};
 }
 
@@ -41,6 +42,7 @@ static Capabilities describeGpu(int64_t subgroupSize, int64_t workgroupBytes) {
           .reducesSubgroups = false,
           .masksLoads = false,
           .permutesPairs = false,
+          .permutesBytes = false,
           .tuning = {}};
 }
 
@@ -72,6 +74,8 @@ static Expected<Target> parseHost(StringRef cpu) {
   target.capabilities = describeCpu(bytes, bytes);
   target.capabilities.masksLoads = target.capabilities.permutesPairs =
       bytes == 64;
+  target.capabilities.permutesBytes =
+      is_contained(target.features, "+avx512vbmi");
   return target;
 }
 
@@ -136,6 +140,7 @@ static Expected<Target> parseWithSchedules(StringRef name,
   wanted.maxLanes = std::min(wanted.maxLanes, own.maxLanes);
   wanted.masksLoads &= own.masksLoads;
   wanted.permutesPairs &= own.permutesPairs;
+  wanted.permutesBytes &= own.permutesBytes;
   if (!wanted.isSimt())
     wanted.vectorBytes = std::min(wanted.vectorBytes, own.vectorBytes);
   target->capabilities = wanted;

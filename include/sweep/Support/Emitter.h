@@ -36,9 +36,10 @@ public:
 
   /// A constant of this value's type.
   Val like(int64_t constant) const;
-  Val toI32() const;
-  /// Zero-extends.
-  Val toI64() const;
+  /// Each truncates or zero-extends.
+  Val toWidth(unsigned bits) const;
+  Val toI32() const { return toWidth(32); }
+  Val toI64() const { return toWidth(64); }
 
   /// The other operand of an operator: a value, or a constant of this type.
   struct Operand;

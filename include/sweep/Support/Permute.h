@@ -18,7 +18,7 @@
 namespace sweep {
 
 /// Lane i of the result is lane `indices[i]` of `vector`, or any lane if that
-/// is out of range. Both are vectors of i32, with a power of two of lanes.
+/// is out of range. Both have one type: a power of two of i8, i16 or i32.
 mlir::Value permuteWords(Emitter &emitter, mlir::Operation *module,
                          mlir::Value vector, mlir::Value indices);
 

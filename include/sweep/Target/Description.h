@@ -41,6 +41,8 @@ struct Capabilities {
   bool masksLoads;
   /// CPU: one instruction picks lanes from two registers.
   bool permutesPairs;
+  /// CPU: one instruction permutes a register of 8-bit or 16-bit lanes.
+  bool permutesBytes;
   plan::Tuning tuning;
 
   bool isSimt() const { return groupSize > 1; }

@@ -96,6 +96,12 @@ static Value permuteRegisters(Emitter &e, Value vector, Value indices) {
         .getResult(0);
   };
   int64_t words = cast<VectorType>(vector.getType()).getNumElements();
+  if (unsigned bits =
+          cast<VectorType>(vector.getType()).getElementTypeBitWidth();
+      bits < 32)
+    return call(bits == 8 ? "llvm.x86.avx512.permvar.qi.512"
+                          : "llvm.x86.avx512.permvar.hi.512",
+                {vector, indices});
   if (words < 8)
     return {};
   if (words <= 16)
