@@ -70,6 +70,12 @@ void OpenCLBackend::declareKernel(LLVM::LLVMFuncOp kernel) const {
   if (machine.isSimt()) {
     kernel.setIntelReqdSubGroupSize(machine.subgroupSize);
   } else {
+    // The hint stops Intel's driver from vectorising across work-items, which
+    // takes minutes, and is of no use in a workgroup of one.
+    Builder b(kernel.getContext());
+    kernel.setVecTypeHintAttr(LLVM::VecTypeHintAttr::get(
+        b.getContext(), TypeAttr::get(VectorType::get(8, b.getF32Type())),
+        false));
     expandExtrema(kernel);
     expandExp(kernel);
   }
