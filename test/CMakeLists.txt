@@ -13,11 +13,7 @@ if(CUDAToolkit_FOUND)
 endif()
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
-set(lit ${Python3_EXECUTABLE} ${SWEEP_LIT} --succinct --verbose --no-progress-bar
-  ${CMAKE_CURRENT_BINARY_DIR})
-# The tuner's test reads the timing noise, so it needs the cores to itself.
-set(alone Workloads/tune.test)
-add_test(NAME SweepLit COMMAND ${lit} --filter-out ${alone})
-add_test(NAME SweepLitAlone COMMAND ${lit} --filter ${alone})
+add_test(NAME SweepLit COMMAND ${Python3_EXECUTABLE} ${SWEEP_LIT} --succinct
+  --verbose --no-progress-bar ${CMAKE_CURRENT_BINARY_DIR})
 # lit uses every core itself.
-set_tests_properties(SweepLit SweepLitAlone PROPERTIES RUN_SERIAL ON TIMEOUT 3600)
+set_tests_properties(SweepLit PROPERTIES RUN_SERIAL ON TIMEOUT 3600)

@@ -106,12 +106,31 @@ Partial Combiner::fromCarried(ValueRange carried, bool alwaysSet) const {
 
 Partial Combiner::branch(Val condition, function_ref<Partial()> ifTrue,
                          function_ref<Partial()> ifFalse) const {
+  return branchEach(
+             condition, [&] { return Partials{ifTrue()}; },
+             [&] { return Partials{ifFalse()}; })
+      .front();
+}
+
+Partials Combiner::branchEach(Val condition, function_ref<Partials()> ifTrue,
+                              function_ref<Partials()> ifFalse) const {
   if (std::optional<int64_t> known = condition.getConstant())
     return *known ? ifTrue() : ifFalse();
+  auto carry = [&](const Partials &partials) {
+    Values carried;
+    for (const Partial &partial : partials)
+      carried.append(toCarried(partial, hasNeutral));
+    return carried;
+  };
   Values carried = k.ifElse(
-      condition, [&] { return toCarried(ifTrue(), hasNeutral); },
-      [&] { return toCarried(ifFalse(), hasNeutral); });
-  return fromCarried(carried, hasNeutral);
+      condition, [&] { return carry(ifTrue()); },
+      [&] { return carry(ifFalse()); });
+  Partials results;
+  size_t size = hasNeutral ? type.getFields().size() : 1;
+  for (size_t first = 0; first < carried.size(); first += size)
+    results.push_back(
+        fromCarried(ArrayRef(carried).slice(first, size), hasNeutral));
+  return results;
 }
 
 Prefix Combiner::startScan(const Partial &carry) const {

@@ -61,6 +61,9 @@ public:
   Partial branch(Val condition, llvm::function_ref<Partial()> ifTrue,
                  llvm::function_ref<Partial()> ifFalse) const;
 
+  Partials branchEach(Val condition, llvm::function_ref<Partials()> ifTrue,
+                      llvm::function_ref<Partials()> ifFalse) const;
+
   /// Where a scan starts that continues from `carry`.
   Prefix startScan(const Partial &carry) const;
   Partial getTotal(const Prefix &prefix) const;

@@ -65,32 +65,32 @@ Partial Team::fromEarlierLane(const Run &run, Val distance) {
                       shuffle(run.inclusive, gpu::ShuffleMode::UP, threads));
 }
 
-Partial Team::fromLastLane(const Run &run) {
+/// What the team's lane `source` in this subgroup has, if it is not negative.
+Partial Team::fromMember(const Run &run, Val source) {
   if (lanes.getConstant() == 1)
-    return combine.when(run.count > 0, run.inclusive);
-  Val last = k.threadId() + ((run.count - 1 - lane) << lowBit);
-  last = last & (k.fold.capabilities.subgroupSize - 1);
-  return combine.when(run.count > 0,
-                      shuffle(run.inclusive, gpu::ShuffleMode::IDX, last));
+    return combine.when(source >= 0, run.inclusive);
+  Val thread = k.threadId() + ((source - lane) << lowBit);
+  thread = thread & (k.fold.capabilities.subgroupSize - 1);
+  return combine.when(source >= 0,
+                      shuffle(run.inclusive, gpu::ShuffleMode::IDX, thread));
 }
 
-SmallVector<Team::Run, 4> Team::scanSubgroup(ArrayRef<Partial> partials,
-                                             Val count) {
-  SmallVector<Run, 4> runs;
+Partial Team::fromLastLane(const Run &run) {
+  return fromMember(run, run.count - 1);
+}
+
+/// Scans each run's first 2^`bits` lanes.
+void Team::scanRuns(MutableArrayRef<Run> runs, Val bits) {
   Values fields;
-  for (auto [number, partial] : llvm::enumerate(partials)) {
-    Val first = (subgroup * partials.size() + number) * lanes;
-    runs.push_back({{}, (count - first).min(lanes)});
-    fields.append(partial.isUnset() ? combine.getFields(partial)
-                                    : partial.fields);
-  }
+  for (const Run &run : runs)
+    fields.append(run.inclusive.fields);
   auto distribute = [&](ValueRange carried) {
     size_t size = carried.size() / runs.size();
     for (auto [number, run] : llvm::enumerate(runs))
       run.inclusive = {carried.slice(number * size, size), {}};
   };
   distribute(
-      k.loop(k.i32(0), laneBits, 1, fields, [&](Val bit, ValueRange carried) {
+      k.loop(k.i32(0), bits, 1, fields, [&](Val bit, ValueRange carried) {
         distribute(carried);
         Val distance = k.i32(1) << bit;
         Values next;
@@ -99,6 +99,18 @@ SmallVector<Team::Run, 4> Team::scanSubgroup(ArrayRef<Partial> partials,
               combine(fromEarlierLane(run, distance), run.inclusive).fields);
         return next;
       }));
+}
+
+SmallVector<Team::Run, 4> Team::scanSubgroup(ArrayRef<Partial> partials,
+                                             Val count) {
+  SmallVector<Run, 4> runs;
+  for (auto [number, partial] : llvm::enumerate(partials)) {
+    Val first = (subgroup * partials.size() + number) * lanes;
+    Values fields =
+        partial.isUnset() ? combine.getFields(partial) : partial.fields;
+    runs.push_back({{fields, {}}, (count - first).min(lanes)});
+  }
+  scanRuns(runs, laneBits);
   return runs;
 }
 
@@ -151,35 +163,52 @@ Partial Team::foldSubgroup(ArrayRef<Partial> runs, Val count) {
 // Across subgroups
 //===----------------------------------------------------------------------===//
 
-Team::Scan Team::scanWorkgroup(const Partial &subgroupTotal) {
-  if (subgroups.getConstant() == 1)
-    return {{Partial()}, subgroupTotal};
-
-  auto slot = [&](Val source) { return source * teams + index; };
+Team::Scan Team::scanSlotsInTurn() {
   auto foldSlots = [&](Val begin, Val end, const Partial &start) {
     return combine.repeat(
         begin, end, 1, {{}, start}, [&](Val source, const Prefix &prefix) {
-          return combine(prefix.local, combine.load(exchange, slot(source)));
+          return combine(prefix.local, combine.load(exchange, getSlot(source)));
         });
   };
+  Partial before = foldSlots(k.i32(0), subgroup, {});
+  return {{before}, foldSlots(subgroup, subgroups, before)};
+}
 
-  Val spans = subgroups > 1;
-  k.ifThen(spans, [&] {
+/// Each subgroup scans the first `count` slots, one in each lane.
+Team::Scan Team::scanSlotsByLane(Val count) {
+  Partial own = combine.load(exchange, getSlot(lane & (subgroups - 1)));
+  Run run = {{own.fields, {}}, count};
+  scanRuns(run, sizeBits - laneBits);
+  Partial before = fromMember(run, subgroup.min(count) - 1);
+  return {{before}, fromLastLane(run)};
+}
+
+Team::Scan Team::scanWorkgroup(const Partial &subgroupTotal, Val count,
+                               int64_t runs) {
+  const Capabilities &machine = k.fold.capabilities;
+  auto meet = [&] {
     // The first barrier waits for the readers of the previous exchange.
     k.barrier();
-    k.ifThen(lane.equals(0),
-             [&] { combine.store(exchange, slot(subgroup), subgroupTotal); });
+    k.ifThen(lane.equals(0), [&] {
+      combine.store(exchange, getSlot(subgroup), subgroupTotal);
+    });
     k.barrier();
-  });
-  Partial before = foldSlots(k.i32(0), subgroup, {});
-  Partial total = combine.branch(
-      spans, [&] { return foldSlots(subgroup, subgroups, before); },
-      [&] { return subgroupTotal; });
-  return {{before}, total};
+    bool hasLanes =
+        lowBit.getConstant() == 0 &&
+        machine.groupSize <= machine.subgroupSize * machine.subgroupSize;
+    int64_t span = runs * machine.subgroupSize;
+    Scan scanned =
+        hasLanes ? scanSlotsByLane(((count + (span - 1)) / span).min(subgroups))
+                 : scanSlotsInTurn();
+    return Partials{scanned.before.front(), scanned.total};
+  };
+  Partials both = combine.branchEach(
+      subgroups > 1, meet, [&] { return Partials{{}, subgroupTotal}; });
+  return {{both[0]}, both[1]};
 }
 
 Partial Team::fold(ArrayRef<Partial> runs, Val count) {
-  return scanWorkgroup(foldSubgroup(runs, count)).total;
+  return scanWorkgroup(foldSubgroup(runs, count), count, runs.size()).total;
 }
 
 Team::Scan Team::scan(ArrayRef<Partial> runs, Val count) {
@@ -189,7 +218,7 @@ Team::Scan Team::scan(ArrayRef<Partial> runs, Val count) {
     before.push_back(combine(earlierRuns, fromEarlierLane(run, k.i32(1))));
     earlierRuns = combine(earlierRuns, fromLastLane(run));
   }
-  Scan outer = scanWorkgroup(earlierRuns);
+  Scan outer = scanWorkgroup(earlierRuns, count, runs.size());
   for (Partial &partial : before)
     partial = combine(outer.before.front(), partial);
   return {before, outer.total};

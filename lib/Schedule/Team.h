@@ -55,11 +55,16 @@ private:
   Partial shuffle(const Partial &partial, mlir::gpu::ShuffleMode mode,
                   Val lane);
   Partial fromEarlierLane(const Run &run, Val distance);
+  Partial fromMember(const Run &run, Val source);
   Partial fromLastLane(const Run &run);
+  void scanRuns(llvm::MutableArrayRef<Run> runs, Val bits);
   llvm::SmallVector<Run, 4> scanSubgroup(llvm::ArrayRef<Partial> partials,
                                          Val count);
   Partial foldSubgroup(llvm::ArrayRef<Partial> runs, Val count);
-  Scan scanWorkgroup(const Partial &subgroupTotal);
+  Val getSlot(Val source) const { return source * teams + index; }
+  Scan scanSlotsInTurn();
+  Scan scanSlotsByLane(Val count);
+  Scan scanWorkgroup(const Partial &subgroupTotal, Val count, int64_t runs);
 
   KernelBuilder &k;
   const Combiner &combine;

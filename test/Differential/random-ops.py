@@ -1,12 +1,12 @@
 # DEFINE: %{fuzz} = %python %s --library-dir %sweep_lib --device %device --scratch %t
-# RUN: %{fuzz} --programs %if host %{ 9 %} %else %{ 2 %} -- %compile
+# RUN: %{fuzz} --programs %if simt %{ 2 %} %else %{ 6 %} -- %compile
 #
 # Small tiles and chunks bring what large arrays do within reach. An OpenCL chain
 # spins, so its chunks are fewer. Intel's driver takes minutes to build some of
-# these programs, so it has only Execution/shape-classes.py for that.
+# these programs on a GPU's schedules, and has Execution/shape-classes.py for that.
 # DEFINE: %{small} = --tuning stream-bytes=0,group-bytes=1024,chain-bytes
 # RUN: %if host %{ %{fuzz} --seed 9 --programs 9 -- %compile %{small}=1024 %}
-# RUN: %if pocl && !simt %{ %{fuzz} --seed 2 --programs 3 -- %compile %{small}=16384 %}
+# RUN: %if opencl && !simt %{ %{fuzz} --seed 2 --programs 3 -- %compile %{small}=16384 %}
 # RUN: %if (pocl || cuda) && simt %{ %{fuzz} --seed 2 --programs 3 -- %compile \
 # RUN:   --tuning group-size=64,scan-loads=4 %}
 
