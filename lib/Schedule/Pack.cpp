@@ -75,7 +75,9 @@ Value Pack::permute(Value vector, Val indices) const {
     moved = k.emit<LLVM::BitcastOp>(
         integers(64, lanes), permuteWords(k, k.getModule(), moved, words));
   } else {
-    int64_t wordBits = std::min<int64_t>(32, 8 * machine.vectorBytes / lanes);
+    int64_t wordBits = 4 * lanes <= machine.vectorBytes
+                           ? 32
+                           : 8 * machine.permuteBytes / lanes;
     Val words = k.wrap(moved).toWidth(wordBits);
     moved =
         k.wrap(permuteWords(k, k.getModule(), words, indices.toWidth(wordBits)))

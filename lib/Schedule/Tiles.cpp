@@ -48,14 +48,13 @@ static int64_t chooseLanes(const Fold &fold, Kernel kernel) {
   for (Type field : fold.fields)
     consider(field, !machine.isSimt());
 
-  // All of a packed vector's values move as words of one size.
-  if (kernel == Kernel::Packed)
-    narrowest = std::max(
-        narrowest, machine.permutesBytes ? std::min<int64_t>(widest, 4) : 4);
-
   int64_t widestBytes = machine.vectorBytes * (machine.isSimt() ? 4 : 2);
   int64_t lanes = std::min({machine.vectorBytes / narrowest,
                             widestBytes / widest, machine.maxLanes});
+  // A packed vector's lanes move as 32-bit words, unless all are narrower.
+  if (kernel == Kernel::Packed)
+    lanes = std::min(lanes, std::max(machine.vectorBytes / 4,
+                                     machine.permuteBytes / widest));
   while (lanes > 1 && axis == Axis::Kept && !fitsEveryThread(fold, lanes))
     lanes /= 2;
   return lanes;

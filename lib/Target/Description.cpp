@@ -27,7 +27,7 @@ static Capabilities describeCpu(int64_t vectorBytes, int64_t maxLanes) {
           .reducesSubgroups = false,
           .masksLoads = false,
           .permutesPairs = false,
-          .permutesBytes = false,
+          .permuteBytes = vectorBytes > 16 ? 16 : 0,
           .tuning = {}};
 }
 
@@ -42,7 +42,7 @@ static Capabilities describeGpu(int64_t subgroupSize, int64_t workgroupBytes) {
           .reducesSubgroups = false,
           .masksLoads = false,
           .permutesPairs = false,
-          .permutesBytes = false,
+          .permuteBytes = 0,
           .tuning = {}};
 }
 
@@ -74,8 +74,8 @@ static Expected<Target> parseHost(StringRef cpu) {
   target.capabilities = describeCpu(bytes, bytes);
   target.capabilities.masksLoads = target.capabilities.permutesPairs =
       bytes == 64;
-  target.capabilities.permutesBytes =
-      is_contained(target.features, "+avx512vbmi");
+  if (is_contained(target.features, "+avx512vbmi"))
+    target.capabilities.permuteBytes = 64;
   return target;
 }
 
@@ -140,7 +140,7 @@ static Expected<Target> parseWithSchedules(StringRef name,
   wanted.maxLanes = std::min(wanted.maxLanes, own.maxLanes);
   wanted.masksLoads &= own.masksLoads;
   wanted.permutesPairs &= own.permutesPairs;
-  wanted.permutesBytes &= own.permutesBytes;
+  wanted.permuteBytes = std::min(wanted.permuteBytes, own.permuteBytes);
   if (!wanted.isSimt())
     wanted.vectorBytes = std::min(wanted.vectorBytes, own.vectorBytes);
   target->capabilities = wanted;

@@ -41,8 +41,9 @@ struct Capabilities {
   bool masksLoads;
   /// CPU: one instruction picks lanes from two registers.
   bool permutesPairs;
-  /// CPU: one instruction permutes a register of 8-bit or 16-bit lanes.
-  bool permutesBytes;
+  /// CPU: the most bytes that one instruction permutes as 8-bit or 16-bit
+  /// lanes.
+  int64_t permuteBytes;
   plan::Tuning tuning;
 
   bool isSimt() const { return groupSize > 1; }

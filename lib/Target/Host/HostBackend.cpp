@@ -99,8 +99,9 @@ static Value permuteRegisters(Emitter &e, Value vector, Value indices) {
   if (unsigned bits =
           cast<VectorType>(vector.getType()).getElementTypeBitWidth();
       bits < 32)
-    return call(bits == 8 ? "llvm.x86.avx512.permvar.qi.512"
-                          : "llvm.x86.avx512.permvar.hi.512",
+    return call(words == 16 ? "llvm.x86.ssse3.pshuf.b.128"
+                : bits == 8 ? "llvm.x86.avx512.permvar.qi.512"
+                            : "llvm.x86.avx512.permvar.hi.512",
                 {vector, indices});
   if (words < 8)
     return {};
