@@ -17,8 +17,7 @@ constexpr int64_t kUnchainedSlices = 8;
 /// Strips of so few vectors take several tiles per run, up to this many bytes.
 constexpr int64_t kNarrowSlots = 2;
 constexpr int64_t kRunBytes = 8 << 10;
-/// The length of each stream, where several rows are read at once.
-constexpr int64_t kManyRowsBytes = 4 << 10;
+
 /// Pieces that adjoin are staged in smaller parts, whose stores overlap better
 /// with loads.
 constexpr int64_t kBursts = 4;
@@ -60,13 +59,6 @@ static bool hasOutputStride(const Spec &spec, const Plan &plan, bool folded,
   return true;
 }
 
-/// A tall, wide reduction is read as several streams, which a CPU follows best
-/// by itself.
-static bool readsManyRows(const Spec &spec, const Plan &plan) {
-  return plan.kernel == Kernel::Columns && !spec.isScan &&
-         plan.kept.extents[0] >= 512 && plan.folded.extents[0] >= 256;
-}
-
 static int64_t chooseStripVectors(const Spec &spec, const Tile &tile,
                                   Traffic traffic, Footprint vector,
                                   const Plan &plan) {
@@ -75,8 +67,7 @@ static int64_t chooseStripVectors(const Spec &spec, const Tile &tile,
   if (plan.kernel == Kernel::Rows || plan.kernel == Kernel::Strided || isTall)
     return 1;
   int64_t most = tile.stripVectors;
-  if (readsManyRows(spec, plan))
-    most = std::min(most, kManyRowsBytes / (tile.lanes * traffic.elementBytes));
+
   if (plan.kernel == Kernel::Columns && plan.folded.extents[0] <= kShallowRows)
     most = std::min(most, kShallowBytes / (tile.lanes * traffic.elementBytes));
   if (spec.isScan && plan.kernel == Kernel::Columns)
@@ -128,13 +119,18 @@ static int64_t chooseRunLength(const Spec &spec, const Tile &tile,
 /// Aims at what the strip reads some time from now.
 static void aimPrefetch(const Spec &spec, const Tile &tile, Traffic traffic,
                         int64_t rowLength, Plan &plan) {
-  if (plan.kernel == Kernel::Transposed) {
-    plan.prefetchRows = 0;
-    plan.prefetchBytes = spec.tuning.prefetchBytes / 2;
-    return;
-  }
   int64_t pitch = plan.strides[traffic.operand].folded[0];
   int64_t rowBytes = rowLength * traffic.elementBytes;
+  // Several long streams share the distance, and a transposed slab adds its
+  // own.
+  bool readsManyRows = plan.kernel == Kernel::Columns && !spec.isScan &&
+                       plan.folded.extents[0] > kShallowRows &&
+                       rowBytes >= kRunBytes / 2;
+  if (readsManyRows || plan.kernel == Kernel::Transposed) {
+    plan.prefetchRows = 0;
+    plan.prefetchBytes = spec.tuning.prefetchBytes / (readsManyRows ? 4 : 2);
+    return;
+  }
   int64_t rows = std::max(std::min(tile.unroll, plan.runLength),
                           spec.tuning.prefetchBytes / rowBytes);
   // A strip that is soon over is followed by the one beside it.
@@ -143,8 +139,6 @@ static void aimPrefetch(const Spec &spec, const Tile &tile, Traffic traffic,
   plan.prefetchRows = isDeep || (isDense && pitch > 0) ? rows : 0;
   plan.prefetchBytes =
       plan.prefetchRows ? 0 : std::max(rowBytes, spec.tuning.prefetchBytes);
-  if (readsManyRows(spec, plan) && rowBytes >= kManyRowsBytes / 2)
-    plan.prefetchRows = plan.prefetchBytes = 0;
 }
 
 static void chooseChunks(const Spec &spec, int64_t runBytes, int64_t groupBytes,
