@@ -26,6 +26,17 @@ include(AddSweep)
 
 # CUDA is optional: without it, the driver compiles the PTX.
 find_package(CUDAToolkit QUIET)
+set(SWEEP_CUDA_ROOT /usr/local/cuda)
+if(CUDAToolkit_FOUND)
+  cmake_path(GET CUDAToolkit_BIN_DIR PARENT_PATH SWEEP_CUDA_ROOT)
+endif()
+
+# So is ROCm, which only math functions need.
+find_path(SWEEP_ROCM_ROOT amdgcn/bitcode/ocml.bc
+  HINTS ENV ROCM_PATH /opt/rocm /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} NO_CACHE)
+if(NOT SWEEP_ROCM_ROOT)
+  set(SWEEP_ROCM_ROOT /opt/rocm)
+endif()
 
 add_library(SweepHeaders INTERFACE)
 target_include_directories(SweepHeaders INTERFACE include runtime/include)

@@ -3,14 +3,11 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_program(SWEEP_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 
 add_subdirectory(Call)
+add_subdirectory(Drivers)
 add_subdirectory(Plan)
 add_subdirectory(Runtime)
 add_subdirectory(Target/SPIRV)
 
-set(cuda_root /usr/local/cuda)
-if(CUDAToolkit_FOUND)
-  cmake_path(GET CUDAToolkit_BIN_DIR PARENT_PATH cuda_root)
-endif()
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
 add_test(NAME SweepLit COMMAND ${Python3_EXECUTABLE} ${SWEEP_LIT} --succinct

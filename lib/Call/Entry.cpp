@@ -25,6 +25,7 @@ sweep_status Call::fail(sweep_status kind, const char *format, ...) {
 }
 
 static sweep_status checkCpu(Call &call) {
+#ifdef __x86_64__
   uint64_t wanted = call.getCode().cpuFeatures;
 #define SWEEP_CHECK(feature)                                                   \
   if ((wanted & 1) && !__builtin_cpu_supports(feature))                        \
@@ -34,6 +35,8 @@ static sweep_status checkCpu(Call &call) {
   wanted >>= 1;
   SWEEP_CPU_FEATURES(SWEEP_CHECK)
 #undef SWEEP_CHECK
+#endif
+
   return SWEEP_OK;
 }
 
@@ -59,7 +62,7 @@ sweep_status sweep::call::sweep_call_run(const sweep_entry *entry,
     return call.fail(SWEEP_INVALID_ARGUMENT, "the context is null");
   if (sweep_status status = sweep_module_load(context, call.getCode().module))
     return status;
-  call.opaqueBuffers = sweep_context_device(context).device_type == kDLOpenCL;
+  call.opaqueBuffers = sweep_has_buffer_handles(sweep_context_device(context));
   if (checkCpu(call) || checkCall(call))
     return call.status;
   if (sweep_status status =

@@ -34,7 +34,7 @@ struct Call {
   void *const *params;
   sweep_context *context = nullptr;
   Mode mode = Mode::Check;
-  /// Buffers are OpenCL handles, not addresses.
+  /// Buffers are handles, not addresses.
   bool opaqueBuffers = false;
   /// A query supposes that its arrays are aligned, then that none is.
   bool misaligned = false;

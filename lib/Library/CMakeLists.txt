@@ -13,12 +13,11 @@ sweep_add_mlir_library(SweepLibrary
     Views.cpp
   LINK SweepPipeline SweepTarget)
 
-find_program(SWEEP_LLD ld.lld HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 find_library(SWEEP_BUILTINS clang_rt.builtins-x86_64
   HINTS ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/lib/linux REQUIRED)
 find_library(SWEEP_LIBM libm.so.6 REQUIRED)
 find_library(SWEEP_LIBMVEC libmvec.so.1 REQUIRED)
 find_library(SWEEP_LIBC libc.so.6 REQUIRED)
-foreach(path SWEEP_LLD SWEEP_BUILTINS SWEEP_LIBMVEC SWEEP_LIBM SWEEP_LIBC)
+foreach(path SWEEP_BUILTINS SWEEP_LIBMVEC SWEEP_LIBM SWEEP_LIBC)
   set_property(SOURCE Link.cpp APPEND PROPERTY COMPILE_DEFINITIONS ${path}="${${path}}")
 endforeach()

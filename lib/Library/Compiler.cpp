@@ -17,6 +17,7 @@
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "mlir/Dialect/LLVMIR/ROCDLDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -26,6 +27,7 @@
 #include "mlir/Target/LLVMIR/Dialect/GPU/GPUToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/NVVM/NVVMToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/ROCDL/ROCDLToLLVMIRTranslation.h"
 #include "mlir/Transforms/Passes.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Linker/Linker.h"
@@ -41,6 +43,7 @@ void sweep::registerCompiler(DialectRegistry &registry) {
   registerGPUDialectTranslation(registry);
   registerLLVMDialectTranslation(registry);
   registerNVVMDialectTranslation(registry);
+  registerROCDLDialectTranslation(registry);
 }
 
 namespace {
@@ -155,7 +158,7 @@ FailureOr<std::string> Compiler::emitKernels(llvm::Module &kernels) {
 
 FailureOr<std::string>
 Compiler::emitObject(std::unique_ptr<llvm::Module> kernels) {
-  auto machine = report(createBaselineHostMachine());
+  auto machine = report(createBaselineHostMachine(target.platform));
   FailureOr<std::string> image =
       kernels ? report(backend->emit(*kernels, Backend::Output::Image))
               : std::string();
@@ -214,11 +217,28 @@ FailureOr<std::string> Compiler::run() {
   return report(linkLibrary(*object, options.libraryDir));
 }
 
-FailureOr<std::string> sweep::compile(ModuleOp module,
-                                      const CompileOptions &options) {
+static llvm::Expected<Target> chooseTarget(const CompileOptions &options) {
   llvm::Expected<Target> target =
       Target::parse(options.pipeline.target, options.pipeline.scheduleFor,
                     options.pipeline.tuning);
+  if (!target)
+    return target;
+  Platform platform = options.platform.value_or(target->platform);
+  if (target->backend == Target::Backend::Host && platform != target->platform)
+    return llvm::createStringError(
+        target->getName() +
+        " is not a CPU of that platform; host:apple-m1 is one of arm64 macOS");
+  if (platform != Platform::X86Linux && options.artifact == Artifact::Library)
+    return llvm::createStringError(
+        "only x86-64 Linux libraries can be linked here; use --emit obj, and "
+        "link with libSweepCall.a on macOS");
+  target->platform = platform;
+  return target;
+}
+
+FailureOr<std::string> sweep::compile(ModuleOp module,
+                                      const CompileOptions &options) {
+  llvm::Expected<Target> target = chooseTarget(options);
   if (!target)
     return emitError(UnknownLoc::get(module.getContext()),
                      llvm::toString(target.takeError()));
@@ -226,6 +246,7 @@ FailureOr<std::string> sweep::compile(ModuleOp module,
       ->loadDialect<affine::AffineDialect, cf::ControlFlowDialect,
                     complex::ComplexDialect, LLVM::LLVMDialect,
                     math::MathDialect, memref::MemRefDialect, NVVM::NVVMDialect,
-                    scf::SCFDialect, SweepDialect, vector::VectorDialect>();
+                    ROCDL::ROCDLDialect, scf::SCFDialect, SweepDialect,
+                    vector::VectorDialect>();
   return Compiler(module, options, *target).run();
 }

@@ -11,10 +11,10 @@ llvm::Expected<std::string> sweep::linkLibrary(llvm::StringRef object,
                                                llvm::StringRef libraryDir) {
   std::string dir = libraryDir.str();
   // A function of the user's must not be replaced by another library's.
-  return runTool(SWEEP_LLD, object,
-                 {"-shared", "-Bsymbolic", "--no-undefined", "--eh-frame-hdr",
-                  "--gc-sections", "--exclude-libs=ALL", "-rpath=$ORIGIN",
-                  "-rpath=" + dir, dir + "/libSweepCall.a", SWEEP_BUILTINS,
-                  dir + "/libsweep_rt.so", "--as-needed", SWEEP_LIBMVEC,
-                  SWEEP_LIBM, SWEEP_LIBC});
+  return runLinker(object,
+                   {"-shared", "-Bsymbolic", "--no-undefined", "--eh-frame-hdr",
+                    "--gc-sections", "--exclude-libs=ALL", "-rpath=$ORIGIN",
+                    "-rpath=" + dir, dir + "/libSweepCall.a", SWEEP_BUILTINS,
+                    dir + "/libsweep_rt.so", "--as-needed", SWEEP_LIBMVEC,
+                    SWEEP_LIBM, SWEEP_LIBC});
 }

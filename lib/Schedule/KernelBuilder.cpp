@@ -155,11 +155,15 @@ void KernelBuilder::barrier() {
     emit<gpu::BarrierOp>();
 }
 
-Value KernelBuilder::shuffle(Value value, gpu::ShuffleMode mode, Val lane) {
+Value KernelBuilder::shuffle(Value value, gpu::ShuffleMode mode, Val lane,
+                             ArrayRef<NamedAttribute> hints) {
   Value width = i32(fold.capabilities.subgroupSize);
   Values words = splitIntoWords(*this, value, 32);
-  for (Value &word : words)
-    word = emit<gpu::ShuffleOp>(word, lane, width, mode).getShuffleResult();
+  for (Value &word : words) {
+    auto op = emit<gpu::ShuffleOp>(word, lane, width, mode);
+    op->setDiscardableAttrs(hints);
+    word = op.getShuffleResult();
+  }
   return joinWords(*this, words, value.getType());
 }
 

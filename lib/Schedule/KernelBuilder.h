@@ -60,7 +60,8 @@ public:
   /// The whole workgroup must reach each of these: some drivers give zeros from
   /// a shuffle that only some subgroups reach.
   void barrier();
-  mlir::Value shuffle(mlir::Value value, mlir::gpu::ShuffleMode mode, Val lane);
+  mlir::Value shuffle(mlir::Value value, mlir::gpu::ShuffleMode mode, Val lane,
+                      llvm::ArrayRef<mlir::NamedAttribute> hints = {});
   /// Gives every thread the i32 that one of them computes.
   Val computeOnce(llvm::function_ref<Val()> compute);
 

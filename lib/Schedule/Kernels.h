@@ -11,9 +11,10 @@
 
 namespace sweep {
 
-/// GPUs. A split scan that cannot look back takes two launches: one stores each
-/// chunk's fold, and the next scans each chunk from the fold of those before
-/// it.
+/// GPUs. Without look-back a split scan takes two launches, and so does a split
+/// reduction without fences. The first stores each chunk's fold. The second
+/// scans each chunk from the fold of those before it, or folds each block's.
+
 void emitSimtReduce(KernelBuilder &k);
 void emitSimtChunkFolds(KernelBuilder &k);
 void emitSimtScan(KernelBuilder &k);

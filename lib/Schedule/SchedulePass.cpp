@@ -84,18 +84,21 @@ void Launcher::launch(plan::Kernel kind, PlanReader read) {
     build("", hasStrips ? emitCpuStrips : emitCpuRows, groups);
   } else if (kind == plan::Kernel::Slabs) {
     build("", emitSimtSlabs, groups);
-  } else if (!fold.op.isScan()) {
-    build("", emitSimtReduce, groups);
   } else {
+    bool isScan = fold.op.isScan();
+    bool joinsInLaunch =
+        isScan ? fold.spec.looksBack : fold.capabilities.fencesDevice;
     if (fold.spec.looksBack)
       host.ifThen(bytes > 0, [&] {
         build("_clear", clearScratchDescriptors,
               (bytes - 1) / (8 * fold.capabilities.groupSize) + 1);
       });
-    else
+    if (!joinsInLaunch)
       host.ifThen(bytes > 0,
                   [&] { build("_chunks", emitSimtChunkFolds, groups); });
-    build("", emitSimtScan, groups);
+    if (!joinsInLaunch && !isScan)
+      groups = host.wrap(read(offsetof(Plan, blocks)));
+    build("", isScan ? emitSimtScan : emitSimtReduce, groups);
   }
   host.emit<memref::DeallocOp>(scratch);
 }

@@ -56,6 +56,7 @@ private:
   Partial foldChunk();
   void storeChunk(const Partial &partial);
   Partial foldChunksBefore(Val end);
+  void storeReduced(Val finishes, Partial total);
   Tile getOrderedTile(Val first);
   Val countRuns(Val first);
   Partial walkStaged(Val first, const Partial &start, TileStep step);
@@ -230,6 +231,12 @@ Partial SimtKernel::foldChunksBefore(Val end) {
 }
 
 void SimtKernel::emitReduce() {
+  if (!k.fold.capabilities.fencesDevice)
+    return storeReduced(k.boolean(true),
+                        combine.branch(
+                            device.isSplit(),
+                            [&] { return foldChunksBefore(device.chunks); },
+                            [&] { return foldChunk(); }));
   Partial total = foldChunk();
   Val finishes = k.wrap(k.ifElse(
                              device.isSplit(),
@@ -242,7 +249,10 @@ void SimtKernel::emitReduce() {
   total = combine.branch(
       device.isSplit() & finishes,
       [&] { return foldChunksBefore(device.chunks); }, [&] { return total; });
+  storeReduced(finishes, total);
+}
 
+void SimtKernel::storeReduced(Val finishes, Partial total) {
   k.ifThen(finishes & leads, [&] {
     total = walkTail({{}, total}, [&](const Tile &tile, const Prefix &prefix) {
       return combine(prefix.local, operands.load(tile).front());

@@ -47,22 +47,49 @@ Team::Team(KernelBuilder &k, const Combiner &combine) : k(k), combine(combine) {
 // Within a subgroup
 //===----------------------------------------------------------------------===//
 
-Partial Team::shuffle(const Partial &partial, gpu::ShuffleMode mode, Val lane) {
+Partial Team::shuffle(const Partial &partial, gpu::ShuffleMode mode, Val lane,
+                      ArrayRef<NamedAttribute> hints) {
   return partial.transform(
-      [&](Value field) { return k.shuffle(field, mode, lane); });
+      [&](Value field) { return k.shuffle(field, mode, lane, hints); });
+}
+
+/// An operator that may trap must not meet the lanes past the run's end.
+Partial Team::keepIfInRun(Val exists, const Run &run, const Partial &earlier) {
+  if (mayTrap(k.fold.op.getCombine()))
+    exists = exists & (lane < run.count);
+  return combine.when(exists, earlier);
+}
+
+/// One step of a scan that first doubles its reach within each row of lanes,
+/// and then passes each lower half's fold to the upper half.
+Partial Team::fromEarlierInRows(const Run &run, int64_t threads) {
+  const Capabilities &machine = k.fold.capabilities;
+  Val thread = k.threadId() & (machine.subgroupSize - 1);
+  Attribute distance = k.getI32IntegerAttr(threads);
+  if (threads < machine.rowLanes) {
+    Val inRow = thread & ((lanes << lowBit) - 1);
+    return keepIfInRun((inRow & (machine.rowLanes - 1)) >= threads, run,
+                       shuffle(run.inclusive, gpu::ShuffleMode::UP,
+                               k.i32(threads), {{kShiftsInRowAttr, distance}}));
+  }
+  Val members = (k.i32(threads - 1) >> lowBit) << lowBit;
+  NamedAttrList hints;
+  if (lowBit.getConstant() == 0)
+    hints.append(kFromLowerHalfAttr, distance);
+  Val source = (thread & ~threads) | members;
+  return keepIfInRun(
+      (thread & threads) > 0, run,
+      shuffle(run.inclusive, gpu::ShuffleMode::IDX, source, hints));
 }
 
 /// Unset for the first `distance` lanes.
 Partial Team::fromEarlierLane(const Run &run, Val distance) {
-  Val exists = lane >= distance;
-  if (mayTrap(k.fold.op.getCombine()))
-    exists = exists & (lane < run.count);
   if (lanes.getConstant() == 1)
     return {};
   // A distance that leaves the subgroup must still be valid, though unused.
   Val threads = (distance << lowBit) & (k.fold.capabilities.subgroupSize - 1);
-  return combine.when(exists,
-                      shuffle(run.inclusive, gpu::ShuffleMode::UP, threads));
+  Partial earlier = shuffle(run.inclusive, gpu::ShuffleMode::UP, threads);
+  return keepIfInRun(lane >= distance, run, earlier);
 }
 
 /// What the team's lane `source` in this subgroup has, if it is not negative.
@@ -71,8 +98,11 @@ Partial Team::fromMember(const Run &run, Val source) {
     return combine.when(source >= 0, run.inclusive);
   Val thread = k.threadId() + ((source - lane) << lowBit);
   thread = thread & (k.fold.capabilities.subgroupSize - 1);
-  return combine.when(source >= 0,
-                      shuffle(run.inclusive, gpu::ShuffleMode::IDX, thread));
+  NamedAttrList hints;
+  if (lanes.getConstant() == k.fold.capabilities.subgroupSize)
+    hints.append(kFromOneLaneAttr, k.getUnitAttr());
+  Partial taken = shuffle(run.inclusive, gpu::ShuffleMode::IDX, thread, hints);
+  return combine.when(source >= 0, taken);
 }
 
 Partial Team::fromLastLane(const Run &run) {
@@ -89,16 +119,36 @@ void Team::scanRuns(MutableArrayRef<Run> runs, Val bits) {
     for (auto [number, run] : llvm::enumerate(runs))
       run.inclusive = {carried.slice(number * size, size), {}};
   };
-  distribute(
-      k.loop(k.i32(0), bits, 1, fields, [&](Val bit, ValueRange carried) {
-        distribute(carried);
-        Val distance = k.i32(1) << bit;
-        Values next;
-        for (const Run &run : runs)
-          next.append(
-              combine(fromEarlierLane(run, distance), run.inclusive).fields);
-        return next;
-      }));
+  auto step = [&](ValueRange carried,
+                  function_ref<Partial(const Run &)> getEarlier) {
+    distribute(carried);
+    Values next;
+    for (const Run &run : runs)
+      next.append(combine(getEarlier(run), run.inclusive).fields);
+    return next;
+  };
+
+  const Capabilities &machine = k.fold.capabilities;
+  if (machine.rowLanes == 0)
+    return distribute(
+        k.loop(k.i32(0), bits, 1, fields, [&](Val bit, ValueRange carried) {
+          Val distance = k.i32(1) << bit;
+          return step(carried, [&](const Run &run) {
+            return fromEarlierLane(run, distance);
+          });
+        }));
+  // Each distance must be a constant, though the team's shape may not be.
+  for (int64_t bit : llvm::seq(llvm::Log2_64(machine.subgroupSize))) {
+    Val isTaken = lowBit < bit + 1;
+    isTaken = isTaken & (lowBit + bits > bit);
+    auto getEarlier = [&](const Run &run) {
+      return fromEarlierInRows(run, int64_t{1} << bit);
+    };
+    fields = k.ifElse(
+        isTaken, [&] { return step(fields, getEarlier); },
+        [&] { return fields; });
+  }
+  distribute(fields);
 }
 
 SmallVector<Team::Run, 4> Team::scanSubgroup(ArrayRef<Partial> partials,

@@ -52,8 +52,10 @@ private:
     Val count;
   };
 
-  Partial shuffle(const Partial &partial, mlir::gpu::ShuffleMode mode,
-                  Val lane);
+  Partial shuffle(const Partial &partial, mlir::gpu::ShuffleMode mode, Val lane,
+                  llvm::ArrayRef<mlir::NamedAttribute> hints = {});
+  Partial keepIfInRun(Val exists, const Run &run, const Partial &earlier);
+  Partial fromEarlierInRows(const Run &run, int64_t threads);
   Partial fromEarlierLane(const Run &run, Val distance);
   Partial fromMember(const Run &run, Val source);
   Partial fromLastLane(const Run &run);

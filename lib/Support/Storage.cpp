@@ -144,8 +144,8 @@ Values sweep::emitExternalCall(Emitter &e, StringRef name, TypeRange results,
                                 : results.front();
   OpBuilder detached(e.getContext());
   // Callers have kept the user's symbols clear of `name`.
-  FailureOr<LLVM::LLVMFuncOp> callee =
-      LLVM::lookupOrCreateFn(detached, getEnclosing<ModuleOp>(e), name,
-                             llvm::to_vector(arguments.getTypes()), result);
+  FailureOr<LLVM::LLVMFuncOp> callee = LLVM::lookupOrCreateFn(
+      detached, SymbolTable::getNearestSymbolTable(e.getBlock()->getParentOp()),
+      name, llvm::to_vector(arguments.getTypes()), result);
   return e.emit<LLVM::CallOp>(*callee, arguments).getResults();
 }

@@ -18,6 +18,10 @@ std::unique_ptr<Backend> Backend::create(const Target &target) {
     return createHostBackend(target);
   case Target::Backend::Cuda:
     return createCudaBackend(target);
+  case Target::Backend::Hip:
+    return createHipBackend(target);
+  case Target::Backend::Metal:
+    return createMetalBackend(target);
   case Target::Backend::OpenCL:
     return createOpenCLBackend(target);
   }
@@ -45,6 +49,8 @@ std::unique_ptr<llvm::Module>
 Backend::translate(gpu::GPUModuleOp kernels, llvm::LLVMContext &context) const {
   for (auto kernel : llvm::to_vector(kernels.getOps<gpu::GPUFuncOp>())) {
     LLVM::LLVMFuncOp function = convertKernel(kernel);
+    if (failed(verifyKernel(function)))
+      return nullptr;
     declareKernel(function);
     function->removeDiscardableAttr(kGroupsPerUnitAttr);
   }

@@ -13,6 +13,8 @@ namespace sweep {
 
 std::unique_ptr<Backend> createHostBackend(const Target &target);
 std::unique_ptr<Backend> createCudaBackend(const Target &target);
+std::unique_ptr<Backend> createHipBackend(const Target &target);
+std::unique_ptr<Backend> createMetalBackend(const Target &target);
 std::unique_ptr<Backend> createOpenCLBackend(const Target &target);
 
 } // namespace sweep

@@ -9,13 +9,17 @@
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/Linker/Linker.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/TargetSelect.h"
+#include "llvm/Transforms/IPO/Internalize.h"
 
 using namespace llvm;
 
@@ -26,7 +30,8 @@ sweep::createTargetMachine(StringRef triple, StringRef cpu,
   InitializeAllTargetMCs();
   InitializeAllAsmPrinters();
   std::string error;
-  const Target *target = TargetRegistry::lookupTarget(Triple(triple), error);
+  const llvm::Target *target =
+      TargetRegistry::lookupTarget(Triple(triple), error);
   if (!target)
     return createStringError(error);
   TargetOptions options;
@@ -35,7 +40,10 @@ sweep::createTargetMachine(StringRef triple, StringRef cpu,
       Triple(triple), cpu, features, options, Reloc::PIC_));
 }
 
-Expected<std::unique_ptr<TargetMachine>> sweep::createBaselineHostMachine() {
+Expected<std::unique_ptr<TargetMachine>>
+sweep::createBaselineHostMachine(Platform platform) {
+  if (platform == Platform::Arm64MacOS)
+    return createTargetMachine("arm64-apple-macosx14.0.0", "apple-m1", "");
   return createTargetMachine("x86_64-unknown-linux-gnu", "x86-64", "");
 }
 
@@ -67,12 +75,46 @@ void sweep::runPasses(
   passes.run(module, modules);
 }
 
-void sweep::optimizeFor(TargetMachine &machine, Module &module) {
+static void setTarget(TargetMachine &machine, Module &module) {
   module.setTargetTriple(machine.getTargetTriple());
   module.setDataLayout(machine.createDataLayout());
+}
+
+Error sweep::linkMathLibrary(TargetMachine &machine, Module &module,
+                             const MathLibrary &library) {
+  auto needed = find_if(module, [&](Function &function) {
+    return function.getName().starts_with(library.prefix);
+  });
+  if (needed == module.end())
+    return Error::success();
+
+  SMDiagnostic diagnostic;
+  std::unique_ptr<Module> functions =
+      getLazyIRFileModule(library.path, diagnostic, module.getContext());
+  if (!functions)
+    return createStringError(
+        needed->getName().drop_front(library.prefix.size()) + " needs " +
+        library.name + ", but " + library.path +
+        " gave: " + diagnostic.getMessage() + "; " + library.advice);
+  setTarget(machine, module);
+  setTarget(machine, *functions);
+
+  auto internalize = [](Module &linked, const StringSet<> &names) {
+    internalizeModule(linked, [&](const GlobalValue &value) {
+      return !names.contains(value.getName());
+    });
+  };
+  if (Linker::linkModules(module, std::move(functions), Linker::LinkOnlyNeeded,
+                          internalize))
+    return createStringError("cannot link " + library.path);
+  return Error::success();
+}
+
+void sweep::optimizeFor(TargetMachine &machine, Module &module, bool unrolls) {
+  setTarget(machine, module);
   PipelineTuningOptions tuning;
   tuning.LoopVectorization = tuning.LoopInterleaving = false;
-  tuning.LoopUnrolling = false;
+  tuning.LoopUnrolling = unrolls;
   runPasses(module, &machine, tuning,
             [](PassBuilder &builder, ModulePassManager &passes) {
               passes =
@@ -122,4 +164,9 @@ Expected<std::string> sweep::runTool(StringRef program, StringRef input,
   if (!output)
     return createFileError(outputPath, output.getError());
   return (*output)->getBuffer().str();
+}
+
+Expected<std::string> sweep::runLinker(StringRef object,
+                                       ArrayRef<std::string> arguments) {
+  return runTool(SWEEP_LLD, object, arguments);
 }

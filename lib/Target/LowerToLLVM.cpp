@@ -27,6 +27,7 @@
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "mlir/Dialect/LLVMIR/ROCDLDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Math/Transforms/Passes.h"
 #include "mlir/Dialect/MemRef/Transforms/Transforms.h"
@@ -92,14 +93,15 @@ std::unique_ptr<llvm::Module> sweep::convertToLLVM(
   populateComplexToLLVMConversionPatterns(converter, patterns);
   populateFinalizeMemRefToLLVMConversionPatterns(converter, patterns);
   populateFuncToLLVMConversionPatterns(converter, patterns);
-  populateMathToLLVMConversionPatterns(converter, patterns,
-                                       /*approximateLog1p=*/false);
+  // A target's own math comes first.
+  populateMathToLLVMConversionPatterns(
+      converter, patterns, /*approximateLog1p=*/false, /*benefit=*/0);
   populateVectorToLLVMConversionPatterns(converter, patterns);
   if (addPatterns)
     addPatterns(converter, patterns);
 
   LLVMConversionTarget target(*context);
-  target.addLegalDialect<NVVM::NVVMDialect>();
+  target.addLegalDialect<NVVM::NVVMDialect, ROCDL::ROCDLDialect>();
   target.addLegalOp<ModuleOp, gpu::GPUModuleOp>();
   if (failed(applyFullConversion(module, target, std::move(patterns))))
     return nullptr;

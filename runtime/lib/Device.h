@@ -13,6 +13,7 @@
 #ifndef SWEEP_RUNTIME_DEVICE_H
 #define SWEEP_RUNTIME_DEVICE_H
 
+#include "Error.h"
 #include "sweep-c/Runtime.h"
 
 #include <array>
@@ -40,6 +41,13 @@ struct Launch {
     for (uint32_t i = 0; i < kernel.num_words; ++i)
       arguments[count++] = words[i];
     return count;
+  }
+
+  void checkGroups(uint64_t limit) const {
+    if (groups > limit)
+      fail(SWEEP_INVALID_ARGUMENT,
+           "kernel '%s' needs %u workgroups, but the GPU's limit is %u",
+           kernel.name, groups, static_cast<uint32_t>(limit));
   }
 
   const sweep_kernel &kernel;
@@ -134,9 +142,31 @@ public:
   virtual std::unique_ptr<Device> wrap(unsigned index, void *stream) const = 0;
 };
 
+/// For a driver's list of structs that have a `description` and a `handle`.
+template <typename Hardware>
+std::vector<DeviceDescription>
+listDescriptions(const std::vector<Hardware> &devices) {
+  std::vector<DeviceDescription> descriptions;
+  descriptions.reserve(devices.size());
+  for (const Hardware &device : devices)
+    descriptions.push_back(device.description);
+  return descriptions;
+}
+
+template <typename Hardware, typename Handle>
+unsigned findByHandle(const std::vector<Hardware> &devices, Handle handle) {
+  for (unsigned index = 0; index < devices.size(); ++index)
+    if (devices[index].handle == handle)
+      return index;
+  fail(SWEEP_INVALID_ARGUMENT, "the stream belongs to no listed GPU");
+}
+
 /// Each fails with the reason if its back end has no device.
 std::unique_ptr<Driver> createCudaDriver();
+std::unique_ptr<Driver> createHipDriver();
 std::unique_ptr<Driver> createHostDriver();
+std::unique_ptr<Driver> createLevelZeroDriver();
+std::unique_ptr<Driver> createMetalDriver();
 std::unique_ptr<Driver> createOpenCLDriver();
 
 } // namespace sweep::rt

@@ -11,7 +11,7 @@
 using namespace sweep::rt;
 
 opencl::Api::Api() {
-  SharedLibrary library("libOpenCL.so.1", "install an OpenCL ICD loader");
+  SharedLibrary library({"libOpenCL.so.1"}, "install an OpenCL ICD loader");
 #define SWEEP_BIND(name) library.bind(name, #name);
   SWEEP_OPENCL_FUNCTIONS(SWEEP_BIND)
 #undef SWEEP_BIND

@@ -7,6 +7,9 @@
 #include "Device.h"
 #include "Error.h"
 #include "OpenCLApi.h"
+#include "SubgroupSizes.h"
+
+#include <CL/cl_ext.h>
 
 #include <algorithm>
 
@@ -18,6 +21,7 @@ struct Hardware {
   cl_platform_id platform;
   cl_device_id handle;
   bool isCpu;
+  SubgroupSizes subgroups;
   DeviceDescription description;
 };
 
@@ -189,16 +193,12 @@ public:
   }
 
   std::vector<DeviceDescription> describeDevices() const override {
-    std::vector<DeviceDescription> descriptions;
-    descriptions.reserve(devices.size());
-    for (const Hardware &device : devices)
-      descriptions.push_back(device.description);
-    return descriptions;
+    return listDescriptions(devices);
   }
 
   /// A CPU runs a GPU's schedules, but a CPU's schedules assume a CPU.
   bool accepts(unsigned index, std::string_view target) const override {
-    return target == "opencl:gpu" ||
+    return devices[index].subgroups.accepts(target) ||
            target == devices[index].description.target;
   }
 
@@ -266,6 +266,7 @@ private:
         getText(get, handle, CL_DEVICE_NAME) + ", " +
         getText(api.clGetPlatformInfo, platform, CL_PLATFORM_NAME) + " " +
         getText(get, handle, CL_DRIVER_VERSION);
+    SubgroupSizes subgroups = {getSubgroupSizes(handle)};
     DeviceDescription description{Preference::Unavailable, "", ""};
     if (getText(get, handle, CL_DEVICE_IL_VERSION).find("SPIR-V") == text.npos)
       description.text = text + " does not take SPIR-V";
@@ -274,8 +275,19 @@ private:
     else if (isCpu)
       description = {Preference::PortableCpu, "opencl:cpu", text};
     else
-      description = {Preference::PortableGpu, "opencl:gpu", text};
-    return {platform, handle, isCpu, description};
+      description = subgroups.describe(Preference::PortableGpu, text);
+    return {platform, handle, isCpu, subgroups, description};
+  }
+
+  /// Only a device with Intel's extension lists them.
+  std::vector<size_t> getSubgroupSizes(cl_device_id handle) const {
+    std::vector<size_t> sizes(32);
+    size_t bytes = 0;
+    cl_int result = api.clGetDeviceInfo(handle, CL_DEVICE_SUB_GROUP_SIZES_INTEL,
+                                        sizes.size() * sizeof(size_t),
+                                        sizes.data(), &bytes);
+    sizes.resize(result == CL_SUCCESS ? bytes / sizeof(size_t) : 0);
+    return sizes;
   }
 
   /// Keeps the list best first, and equals in the loader's order.

@@ -18,8 +18,9 @@ namespace {
 /// A driver, loaded on first use. If that fails, its one entry says why.
 class Backend {
 public:
-  Backend(const char *name, std::unique_ptr<Driver> (*create)())
-      : name(name), create(create) {}
+  Backend(const char *name, const char *family,
+          std::unique_ptr<Driver> (*create)())
+      : name(name), family(family), create(create) {}
 
   const std::deque<DeviceEntry> &getDevices() {
     std::call_once(loaded, [this] { load(); });
@@ -27,6 +28,8 @@ public:
   }
 
   const char *const name;
+  /// What its targets' names start with.
+  const char *const family;
 
 private:
   void load();
@@ -59,11 +62,14 @@ void Backend::load() {
 }
 
 /// Never destroyed, so that contexts may be destroyed during exit.
-static std::array<Backend, 3> &getBackends() {
-  static auto *backends = new std::array<Backend, 3>{{
-      {"cuda", createCudaDriver},
-      {"host", createHostDriver},
-      {"opencl", createOpenCLDriver},
+static std::array<Backend, 6> &getBackends() {
+  static auto *backends = new std::array<Backend, 6>{{
+      {"cuda", "cuda", createCudaDriver},
+      {"hip", "hip", createHipDriver},
+      {"metal", "metal", createMetalDriver},
+      {"host", "host", createHostDriver},
+      {"opencl", "opencl", createOpenCLDriver},
+      {"level-zero", "opencl", createLevelZeroDriver},
   }};
   return *backends;
 }
@@ -114,7 +120,7 @@ static OpenDevice openEntry(const DeviceEntry &entry) {
 }
 
 bool DeviceEntry::accepts(std::string_view target) const {
-  return info.target && getBackendName(target) == getBackendName(name) &&
+  return info.target && getBackendName(target) == getBackendName(info.target) &&
          driver->accepts(index, target);
 }
 
@@ -137,14 +143,17 @@ OpenDevice sweep::rt::openDevice(std::string_view name) {
 }
 
 OpenDevice sweep::rt::openDeviceForTarget(std::string_view target) {
-  const std::deque<DeviceEntry> &devices = findBackend(target).getDevices();
-  for (const DeviceEntry &entry : devices)
-    if (entry.description.target == target)
-      return openEntry(entry);
-  for (const DeviceEntry &entry : devices)
-    if (entry.accepts(target))
-      return openEntry(entry);
-  requireAvailable(devices.front());
+  Backend &own = findBackend(target);
+  for (bool exactly : {true, false})
+    for (Backend &backend : getBackends()) {
+      if (backend.family != getBackendName(target))
+        continue;
+      for (const DeviceEntry &entry : backend.getDevices())
+        if (exactly ? entry.description.target == target
+                    : entry.accepts(target))
+          return openEntry(entry);
+    }
+  requireAvailable(own.getDevices().front());
   fail(SWEEP_UNAVAILABLE, "no device here runs target '%s'",
        std::string(target).c_str());
 }

@@ -34,7 +34,7 @@ struct OpenDevice {
 /// Loads every driver.
 std::span<const sweep_device_info> listDevices();
 
-/// These load only the driver that the name or target starts with.
+/// These load only the drivers that the name or target concerns.
 OpenDevice openDevice(std::string_view name);
 OpenDevice openDeviceForTarget(std::string_view target);
 OpenDevice wrapStream(std::string_view name, void *stream);

@@ -11,10 +11,15 @@
 
 using namespace sweep::rt;
 
-SharedLibrary::SharedLibrary(const char *name, const char *advice)
-    : name(name), handle(dlopen(name, RTLD_NOW | RTLD_LOCAL)) {
-  if (!handle)
-    fail(SWEEP_UNAVAILABLE, "%s; %s", dlerror(), advice);
+SharedLibrary::SharedLibrary(std::initializer_list<const char *> names,
+                             const char *advice) {
+  for (const char *candidate : names) {
+    name = candidate;
+    handle = dlopen(name, RTLD_NOW | RTLD_LOCAL);
+    if (handle)
+      return;
+  }
+  fail(SWEEP_UNAVAILABLE, "%s; %s", dlerror(), advice);
 }
 
 void *SharedLibrary::lookUp(const char *symbol) const {

@@ -7,13 +7,16 @@
 #ifndef SWEEP_RUNTIME_SHAREDLIBRARY_H
 #define SWEEP_RUNTIME_SHAREDLIBRARY_H
 
+#include <initializer_list>
+
 namespace sweep::rt {
 
 /// Stays loaded for good: drivers start threads and register exit handlers.
 class SharedLibrary {
 public:
-  /// Fails with SWEEP_UNAVAILABLE, ending the message with `advice`.
-  SharedLibrary(const char *name, const char *advice);
+  /// Opens the first name that it can. Otherwise fails with SWEEP_UNAVAILABLE,
+  /// ending the message with `advice`.
+  SharedLibrary(std::initializer_list<const char *> names, const char *advice);
 
   template <typename Function>
   void bind(Function *&function, const char *symbol) const {
@@ -23,8 +26,8 @@ public:
 private:
   void *lookUp(const char *symbol) const;
 
-  const char *name;
-  void *handle;
+  const char *name = nullptr;
+  void *handle = nullptr;
 };
 
 } // namespace sweep::rt

@@ -21,8 +21,7 @@ void Workspace::borrow(void *buffer, size_t bytes) {
     fail(SWEEP_INVALID_ARGUMENT,
          "a workspace needs at least %zu bytes, but has %zu", controlBytes,
          bytes);
-  // A cl_mem is a handle, whose value says nothing of the memory.
-  if (device.getId().device_type != kDLOpenCL &&
+  if (!sweep_has_buffer_handles(device.getId()) &&
       reinterpret_cast<uintptr_t>(buffer) % bufferAlignment)
     fail(SWEEP_INVALID_ARGUMENT,
          "the workspace at %p is not aligned to %zu bytes", buffer,

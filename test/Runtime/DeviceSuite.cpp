@@ -37,7 +37,7 @@ void DeviceTest::close() {
   for (void *buffer : buffers)
     sweep_buffer_free(context, buffer);
   buffers.clear();
-  sweep_context_destroy(context);
+  sweep_context_destroy(std::exchange(context, nullptr));
 }
 
 void DeviceTest::wrap(void *stream) {
@@ -80,6 +80,16 @@ void DeviceTest::expectLaunchWorks(uint32_t groups) {
 TEST_F(DeviceTest, LaunchesAnyNumberOfGroups) {
   for (uint32_t groups : {0, 1, 2, 1000})
     expectLaunchWorks(groups);
+}
+
+TEST_F(DeviceTest, LaunchesInOrder) {
+  uint64_t value = 1;
+  void *buffer = allocate(sizeof(value));
+  ASSERT_OK(sweep_buffer_write(context, buffer, 0, &value, sizeof(value)));
+  for (uint64_t digit : {2, 3, 4})
+    ASSERT_OK(launch(1, {buffer, 0}, {buffer, 0}, 10, digit));
+  ASSERT_OK(sweep_buffer_read(context, buffer, 0, &value, sizeof(value)));
+  EXPECT_EQ(value, 1234u);
 }
 
 TEST_F(DeviceTest, CopiesAtAnOffset) {
@@ -186,9 +196,9 @@ TEST_F(DeviceTest, RefusesAnotherAbiVersion) {
 }
 
 TEST_F(DeviceTest, RefusesAnotherBackEndsModule) {
-  module.target = "metal";
+  module.target = "vulkan";
   EXPECT_FAILS(sweep_module_load(context, &module), SWEEP_INCOMPATIBLE,
-               "built for metal");
+               "built for vulkan");
 }
 
 TEST_F(DeviceTest, RefusesBadLaunches) {

@@ -48,14 +48,19 @@ protected:
   void expectLaunchWorks(uint32_t groups);
   /// Replaces the context by one on the caller's stream.
   void wrap(void *stream);
+  /// Frees the buffers and the context.
+  void close();
+
+  void useImage(std::string_view image) {
+    module.image = image.data();
+    module.image_bytes = image.size();
+  }
 
   sweep_context *context = nullptr;
   sweep_kernel kernel{};
   sweep_module module{};
 
 private:
-  void close();
-
   std::vector<void *> buffers;
 };
 

@@ -60,8 +60,10 @@ TEST_F(HostTest, AGroupMayWaitForAnEarlierOne) {
 
 TEST(Names, AreChecked) {
   sweep_context *context = nullptr;
-  EXPECT_FAILS(sweep_context_create("tpu", &context), SWEEP_INVALID_ARGUMENT,
-               "unknown device 'tpu'; the known ones are cuda, host, opencl");
+  EXPECT_FAILS(
+      sweep_context_create("tpu", &context), SWEEP_INVALID_ARGUMENT,
+      "unknown device 'tpu'; the known ones are cuda, hip, metal, host, "
+      "opencl, level-zero");
   for (const char *name : {"host:", "host:x", "host:-1", "host:0x"})
     EXPECT_FAILS(sweep_context_create(name, &context), SWEEP_INVALID_ARGUMENT,
                  "not a device name");

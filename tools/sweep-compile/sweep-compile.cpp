@@ -18,6 +18,7 @@
 
 using namespace llvm;
 using sweep::Artifact;
+using sweep::Platform;
 
 static cl::OptionCategory category("Options");
 static cl::opt<std::string> inputPath(cl::Positional, cl::desc("<MLIR file>"),
@@ -28,8 +29,14 @@ static cl::opt<std::string>
                cl::cat(category));
 static cl::opt<std::string>
     target("target", cl::init("host"),
-           cl::desc("host, host:CPU, cuda:sm_XX, opencl:cpu or opencl:gpu"),
+           cl::desc("host, host:CPU, cuda:sm_XX, hip:gfxXXX, metal, "
+                    "opencl:cpu or opencl:gpu"),
            cl::cat(category));
+static cl::opt<Platform> platform(
+    "platform", cl::desc("Where the host code runs"), cl::cat(category),
+    cl::values(clEnumValN(Platform::X86Linux, "x86-64-linux", "The default"),
+               clEnumValN(Platform::Arm64MacOS, "arm64-macos",
+                          "Needs --emit obj")));
 static cl::opt<std::string>
     scheduleFor("schedule-for", cl::value_desc("target"),
                 cl::desc("Use this target's schedules instead"),
@@ -51,9 +58,10 @@ static cl::opt<Artifact> artifact(
         clEnumValN(Artifact::Header, "header", "Its C header"),
         clEnumValN(Artifact::Plan, "plan", "Each op's kernels and grid"),
         clEnumValN(Artifact::LLVM, "llvm", "The kernels' final LLVM IR"),
-        clEnumValN(Artifact::Assembly, "asm", "PTX, SPIR-V or host assembly"),
+        clEnumValN(Artifact::Assembly, "asm",
+                   "PTX, AMDGCN, AIR, SPIR-V or host assembly"),
         clEnumValN(Artifact::Binary, "binary",
-                   "A cubin, .spv or host object")));
+                   "A cubin, hsaco, .metallib, .spv or host object")));
 static cl::opt<std::string> entry("entry", cl::value_desc("function"),
                                   cl::desc("Compile only this function"),
                                   cl::cat(category));
@@ -115,15 +123,18 @@ int main(int argc, char **argv) {
   if (!module)
     return 1;
 
-  mlir::FailureOr<std::string> bytes =
-      sweep::compile(*module, {.pipeline = {target,
-                                            scheduleFor,
-                                            {tuning.begin(), tuning.end()},
-                                            disabledPasses},
-                               .artifact = artifact,
-                               .entry = entry,
-                               .withReference = withReference,
-                               .libraryDir = getLibraryDir(argv[0])});
+  mlir::FailureOr<std::string> bytes = sweep::compile(
+      *module, {.pipeline = {target,
+                             scheduleFor,
+                             {tuning.begin(), tuning.end()},
+                             disabledPasses},
+                .artifact = artifact,
+                .entry = entry,
+                .withReference = withReference,
+                .platform = platform.getNumOccurrences()
+                                ? std::optional<Platform>(platform)
+                                : std::nullopt,
+                .libraryDir = getLibraryDir(argv[0])});
   if (failed(bytes))
     return 1;
   check(writeToOutput(outputPath, [&](raw_ostream &os) {

@@ -8,6 +8,7 @@
 #define SWEEP_LIBRARY_COMPILER_H
 
 #include "sweep/Pipeline/Pipeline.h"
+#include "sweep/Target/Description.h"
 
 #include "mlir/IR/BuiltinOps.h"
 
@@ -22,6 +23,8 @@ struct CompileOptions {
   std::string entry;
   /// Adds the serial reference to the library, for `sweep-run --check`.
   bool withReference = false;
+  /// By default the target's own, which for a GPU is x86-64 Linux.
+  std::optional<Platform> platform;
   /// The folder of libSweepCall.a and libsweep_rt.so.
   std::string libraryDir;
 };

@@ -47,6 +47,11 @@ public:
 protected:
   explicit Backend(const Target &target) : target(target) {}
 
+  /// Reports what the target can never run.
+  virtual mlir::LogicalResult verifyKernel(mlir::LLVM::LLVMFuncOp) const {
+    return mlir::success();
+  }
+
   /// Gives the kernel the target's calling convention and attributes.
   virtual void declareKernel(mlir::LLVM::LLVMFuncOp kernel) const = 0;
   /// Adds the lowering of thread numbers, barriers, shuffles and math.

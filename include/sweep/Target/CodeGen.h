@@ -7,6 +7,8 @@
 #ifndef SWEEP_TARGET_CODEGEN_H
 #define SWEEP_TARGET_CODEGEN_H
 
+#include "sweep/Target/Description.h"
+
 #include "llvm/IR/PassManager.h"
 #include "llvm/Support/CodeGen.h"
 #include "llvm/Support/Error.h"
@@ -32,8 +34,20 @@ void runPasses(
         populate);
 
 /// Sets the module's triple and layout, and optimises it. The schedules have
-/// vectorised and unrolled what is worth it.
-void optimizeFor(llvm::TargetMachine &machine, llvm::Module &module);
+/// vectorised what is worth it, and unrolled all but loops of constant length.
+void optimizeFor(llvm::TargetMachine &machine, llvm::Module &module,
+                 bool unrolls = false);
+
+/// A vendor's bitcode, whose functions' names start with `prefix`.
+struct MathLibrary {
+  llvm::StringRef prefix, name;
+  std::string path;
+  llvm::StringRef advice;
+};
+
+/// Links in the functions that `module` calls. Without any, it needs no file.
+llvm::Error linkMathLibrary(llvm::TargetMachine &machine, llvm::Module &module,
+                            const MathLibrary &library);
 
 llvm::Expected<std::string> generateCode(llvm::TargetMachine &machine,
                                          llvm::Module &module,
@@ -44,9 +58,13 @@ llvm::Expected<std::string> runTool(llvm::StringRef program,
                                     llvm::StringRef input,
                                     llvm::ArrayRef<std::string> arguments);
 
-/// Every x86-64 CPU, for code that runs before a library has checked the CPU.
+/// The same with lld.
+llvm::Expected<std::string> runLinker(llvm::StringRef object,
+                                      llvm::ArrayRef<std::string> arguments);
+
+/// Every CPU of a platform, for code that runs before a library has checked it.
 llvm::Expected<std::unique_ptr<llvm::TargetMachine>>
-createBaselineHostMachine();
+createBaselineHostMachine(Platform platform);
 
 } // namespace sweep
 

@@ -21,6 +21,15 @@ namespace sweep {
 /// On a SIMT kernel: how many of its workgroups should fit on a multiprocessor.
 constexpr llvm::StringLiteral kGroupsPerUnitAttr = "sweep.groups_per_unit";
 
+/// Hints on a `gpu.shuffle`, which a back end may ignore.
+/// A shift by this many lanes, used only where it stays within a row.
+constexpr llvm::StringLiteral kShiftsInRowAttr = "sweep.shifts_in_row";
+/// Each upper half, of this many lanes, takes the last lane of the lower one.
+/// The lower halves do not use the result.
+constexpr llvm::StringLiteral kFromLowerHalfAttr = "sweep.from_lower_half";
+/// The whole subgroup takes the same lane.
+constexpr llvm::StringLiteral kFromOneLaneAttr = "sweep.from_one_lane";
+
 /// All that a schedule knows of the machine.
 struct Capabilities {
   /// Threads in a workgroup. One selects the CPU schedules, which may also wait
@@ -35,6 +44,11 @@ struct Capabilities {
   /// SIMT: a workgroup that has started goes on while others wait for it, and
   /// 64-bit loads and stores can be atomic.
   bool forwardProgress;
+  /// SIMT: fences let a workgroup read what another of its launch has written.
+  bool fencesDevice;
+  /// SIMT: if not zero, a shift by a constant is cheapest within an aligned row
+  /// of so many lanes.
+  int64_t rowLanes;
   /// SIMT: one instruction folds a subgroup's 32-bit integers.
   bool reducesSubgroups;
   /// CPU: loading only some lanes of a vector costs no more than loading all.
@@ -49,8 +63,11 @@ struct Capabilities {
   bool isSimt() const { return groupSize > 1; }
 };
 
+/// Where a library's host code runs.
+enum class Platform { X86Linux, Arm64MacOS };
+
 struct Target {
-  enum class Backend { Host, Cuda, OpenCL };
+  enum class Backend { Host, Cuda, Hip, Metal, OpenCL };
 
   /// Parses "host", "cuda:sm_90" and so on. A non-empty `scheduleFor` names the
   /// target whose capabilities the schedules use instead. Each of `tuning`,
@@ -72,6 +89,7 @@ struct Target {
   Capabilities capabilities;
   /// The widest flag of a partial in workgroup memory.
   unsigned workgroupFlagBits;
+  Platform platform = Platform::X86Linux;
 };
 
 } // namespace sweep

@@ -15,12 +15,8 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
-#include "llvm/IRReader/IRReader.h"
-#include "llvm/Linker/Linker.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/SourceMgr.h"
-#include "llvm/Transforms/IPO/Internalize.h"
 
 using namespace mlir;
 using namespace sweep;
@@ -51,7 +47,7 @@ private:
 
   void populatePrimitives(const LLVMTypeConverter &converter,
                           RewritePatternSet &patterns) const override {
-    populateGpuToNVVMConversionPatterns(converter, patterns, /*benefit=*/2);
+    populateGpuToNVVMConversionPatterns(converter, patterns);
     populateGpuSubgroupReduceOpLoweringPattern(converter, patterns);
   }
 
@@ -70,35 +66,6 @@ private:
 static std::string inToolkit(StringRef path) {
   return llvm::sys::Process::GetEnv("CUDA_PATH").value_or(SWEEP_CUDA_ROOT) +
          "/" + path.str();
-}
-
-static llvm::Error linkLibdevice(llvm::Module &module) {
-  auto needed = llvm::find_if(module, [](llvm::Function &function) {
-    return function.getName().starts_with("__nv_");
-  });
-  if (needed == module.end())
-    return llvm::Error::success();
-
-  std::string path = inToolkit("nvvm/libdevice/libdevice.10.bc");
-  llvm::SMDiagnostic diagnostic;
-  std::unique_ptr<llvm::Module> libdevice =
-      llvm::getLazyIRFileModule(path, diagnostic, module.getContext());
-  if (!libdevice)
-    return llvm::createStringError(needed->getName().drop_front(5) +
-                                   " needs CUDA's libdevice, but " + path +
-                                   " gave: " + diagnostic.getMessage() +
-                                   "; set CUDA_PATH to a CUDA toolkit");
-  libdevice->setTargetTriple(module.getTargetTriple());
-  libdevice->setDataLayout(module.getDataLayout());
-  auto internalize = [](llvm::Module &linked, const llvm::StringSet<> &names) {
-    llvm::internalizeModule(linked, [&](const llvm::GlobalValue &value) {
-      return !names.contains(value.getName());
-    });
-  };
-  if (llvm::Linker::linkModules(module, std::move(libdevice),
-                                llvm::Linker::LinkOnlyNeeded, internalize))
-    return llvm::createStringError("cannot link " + path);
-  return llvm::Error::success();
 }
 
 /// libdevice asks whether to divide and take roots exactly, and LLVM says no.
@@ -130,10 +97,12 @@ llvm::Error CudaBackend::optimize(llvm::Module &module) const {
   auto machine = createMachine();
   if (!machine)
     return machine.takeError();
-  module.setTargetTriple((*machine)->getTargetTriple());
-  module.setDataLayout((*machine)->createDataLayout());
-
-  if (llvm::Error error = linkLibdevice(module))
+  if (llvm::Error error =
+          linkMathLibrary(**machine, module,
+                          {.prefix = "__nv_",
+                           .name = "CUDA's libdevice",
+                           .path = inToolkit("nvvm/libdevice/libdevice.10.bc"),
+                           .advice = "set CUDA_PATH to a CUDA toolkit"}))
     return error;
   choosePreciseMath(module);
   optimizeFor(**machine, module);

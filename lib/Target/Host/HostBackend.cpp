@@ -6,7 +6,7 @@
 
 #include "../Backends.h"
 #include "../CpuMath.h"
-#include "../Legalize/EmulateFloats.h"
+#include "../Legalize/Steps.h"
 #include "sweep/Support/Permute.h"
 #include "sweep/Target/CodeGen.h"
 
@@ -133,18 +133,19 @@ void HostBackend::declareKernel(LLVM::LLVMFuncOp kernel) const {
   replacePermutes(kernel, permuteRegisters);
   if (bytes > 16)
     expandExp(kernel);
-  callVectorMath(kernel, bytes);
+  if (target.platform == Platform::X86Linux)
+    callVectorMath(kernel, bytes);
 }
 
 llvm::Error HostBackend::optimize(llvm::Module &module) const {
-  auto machine = createBaselineHostMachine();
+  auto machine = createBaselineHostMachine(target.platform);
   if (!machine)
     return machine.takeError();
   for (llvm::Function &kernel : module) {
     if (kernel.isDeclaration())
       continue;
     // x86's own conversion to bf16 flushes subnormals.
-    if (llvm::Error error = legalize::emulateBFloat(kernel))
+    if (llvm::Error error = legalize::emulateFloats(kernel, /*alsoHalf=*/false))
       return error;
     kernel.addFnAttr("target-cpu", target.chip);
     kernel.addFnAttr("target-features", llvm::join(target.features, ","));
@@ -158,7 +159,7 @@ llvm::Expected<std::string> HostBackend::emit(llvm::Module &module,
   // The kernels are linked into a library, not embedded in it.
   if (output == Output::FinalIR || output == Output::Image)
     return "";
-  auto machine = createBaselineHostMachine();
+  auto machine = createBaselineHostMachine(target.platform);
   if (!machine)
     return machine.takeError();
   return generateCode(**machine, module,

@@ -13,8 +13,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "EmulateFloats.h"
 #include "Rewrite.h"
+#include "Steps.h"
 
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -240,12 +240,8 @@ private:
 
 } // namespace
 
-Error emulateFloats(Function &kernel) {
-  return FloatEmulator(kernel, /*alsoHalf=*/true).runOnce();
-}
-
-Error emulateBFloat(Function &kernel) {
-  return FloatEmulator(kernel, /*alsoHalf=*/false).runOnce();
+Error emulateFloats(Function &kernel, bool alsoHalf) {
+  return FloatEmulator(kernel, alsoHalf).runOnce();
 }
 
 } // namespace sweep::legalize

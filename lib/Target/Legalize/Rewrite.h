@@ -26,15 +26,15 @@ struct Builder : llvm::IRBuilder<llvm::TargetFolder> {
   }
 };
 
-enum AddressSpace : unsigned { Private = 0, Global = 1, Workgroup = 3 };
+enum AddressSpace : unsigned {
+  Private = 0,
+  Global = 1,
+  ReadOnly = 2,
+  Workgroup = 3
+};
 
 inline bool isLegalWidth(unsigned bits) {
   return bits >= 8 && bits <= 64 && llvm::isPowerOf2_32(bits);
-}
-
-/// Three lanes are left out: OpenCL gives them the size of four.
-inline bool isLegalLaneCount(unsigned lanes) {
-  return lanes >= 2 && lanes <= 16 && llvm::isPowerOf2_32(lanes);
 }
 
 /// 1 for a scalar.

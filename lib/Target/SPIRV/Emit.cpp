@@ -10,7 +10,7 @@
 #include "sweep/Target/CodeGen.h"
 
 #include "llvm/IR/Module.h"
-#include "llvm/IR/Verifier.h"
+
 #include "llvm/Transforms/Utils/Cloning.h"
 
 #include <spirv-tools/libspirv.hpp>
@@ -25,23 +25,14 @@ namespace sweep::spirv {
 static constexpr StringLiteral tripleName = "spirv64v1.3-unknown-unknown";
 static constexpr spv_target_env environment = SPV_ENV_UNIVERSAL_1_3;
 
-static Error verify(Module &module, StringRef stage) {
-  std::string message;
-  raw_string_ostream os(message);
-  if (verifyModule(module, &os))
-    return createStringError("invalid LLVM IR " + stage + ": " + message);
-  return Error::success();
-}
+// Half is optional in OpenCL.
+static constexpr Limits limits = {
+    .maxLanes = 16, .hasHalf = false, .hasDouble = true};
 
 static Error legalizeKernel(Function &kernel) {
   expandIntrinsics(kernel);
-  if (Error error = splitAggregates(kernel))
+  if (Error error = legalizeTypes(kernel, limits))
     return error;
-  expandBitcasts(kernel);
-  for (auto *step :
-       {splitVectors, emulateFloats, promoteIntegers, splitIntegers})
-    if (Error error = step(kernel))
-      return error;
   lowerMath(kernel);
   lowerAtomics(kernel);
   dropHints(kernel);
@@ -65,7 +56,7 @@ static Error legalizeModule(Module &module) {
     return error;
   simplify(module);
   normalize(module);
-  return checkLegal(module);
+  return checkLegal(module, limits);
 }
 
 /// Runs `action` on the words of `binary`, and reports what it complains of.

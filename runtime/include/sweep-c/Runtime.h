@@ -27,6 +27,8 @@ extern "C" {
 
 /// DLPack 1.x's code for a one-byte bool, which its 0.6 header lacks.
 #define SWEEP_DL_BOOL 6
+/// The same for the device type of Level Zero.
+#define SWEEP_DL_ONEAPI 14
 
 //===----------------------------------------------------------------------===//
 // Errors
@@ -80,8 +82,10 @@ SWEEP_API sweep_status sweep_context_create(const char *device,
 SWEEP_API sweep_status sweep_context_create_for_target(const char *target,
                                                        sweep_context **context);
 
-/// Works on the caller's CUstream ("cuda") or in-order cl_command_queue
-/// ("opencl"), which must outlive the context. The stream decides the device.
+/// Works on the caller's CUstream ("cuda"), hipStream_t ("hip"), in-order
+/// cl_command_queue ("opencl"), immediate command list ("level-zero") or
+/// id<MTLCommandQueue> ("metal"), which must outlive the context. The stream
+/// decides the device.
 SWEEP_API sweep_status sweep_context_wrap(const char *device, void *stream,
                                           sweep_context **context);
 
@@ -103,8 +107,14 @@ SWEEP_API sweep_status sweep_context_check(sweep_context *context);
 // Buffers
 //===----------------------------------------------------------------------===//
 
-/// Allocates a DLTensor's `data`, aligned to 64 bytes or more: an address, or
-/// on OpenCL a cl_mem. `bytes` may be zero.
+/// Whether a buffer on `device` is a cl_mem or an id<MTLBuffer>, not an
+/// address.
+static inline int sweep_has_buffer_handles(DLDevice device) {
+  return device.device_type == kDLOpenCL || device.device_type == kDLMetal;
+}
+
+/// Allocates a DLTensor's `data`, aligned to 64 bytes or more. `bytes` may be
+/// zero.
 SWEEP_API sweep_status sweep_buffer_alloc(sweep_context *context, size_t bytes,
                                           void **buffer);
 SWEEP_API void sweep_buffer_free(sweep_context *context, void *buffer);
@@ -158,7 +168,8 @@ typedef void (*sweep_host_kernel)(const uint64_t *arguments, uint32_t group);
 #define SWEEP_MAX_KERNEL_WORDS 512
 
 /// A kernel takes its buffers, then its 64-bit words. A buffer is an address,
-/// or on OpenCL two arguments: the cl_mem and a 64-bit byte offset.
+/// or in SPIR-V two arguments: a pointer and a 64-bit byte offset. On Metal one
+/// more buffer holds the others' offsets, then the words.
 typedef struct sweep_kernel {
   const char *name;
   /// NULL unless the target is the host.
@@ -176,7 +187,8 @@ typedef struct sweep_module {
   uint64_t id;
   /// "host:x86-64-v3", "cuda:sm_90", "opencl:cpu", and so on.
   const char *target;
-  /// A cubin, NUL-terminated PTX, or SPIR-V. NULL for the host.
+  /// A cubin, NUL-terminated PTX, an hsaco, a .metallib or SPIR-V. NULL for the
+  /// host.
   const void *image;
   size_t image_bytes;
 } sweep_module;

@@ -9,7 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Legalize/Rewrite.h"
+#include "Rewrite.h"
 #include "Steps.h"
 
 #include "llvm/Analysis/VectorUtils.h"
@@ -17,7 +17,7 @@
 
 using namespace llvm;
 
-namespace sweep::spirv {
+namespace sweep::legalize {
 namespace {
 
 bool needsScalars(Type *type) {
@@ -25,9 +25,9 @@ bool needsScalars(Type *type) {
          (type->isPtrOrPtrVectorTy() || type->getScalarSizeInBits() > 64);
 }
 
-SmallVector<Type *> pieceTypes(Type *vector) {
+SmallVector<Type *> pieceTypes(Type *vector, Limits limits) {
   SmallVector<Type *> types;
-  unsigned longest = needsScalars(vector) ? 1 : 16;
+  unsigned longest = needsScalars(vector) ? 1 : limits.maxLanes;
   for (unsigned left = laneCount(vector); left;) {
     unsigned lanes = std::min(bit_floor(left), longest);
     Type *element = vector->getScalarType();
@@ -47,12 +47,15 @@ bool isElementwise(Instruction &inst) {
 
 class VectorSplitter : public TypeRewriter {
 public:
-  using TypeRewriter::TypeRewriter;
+  VectorSplitter(Function &kernel, Limits limits)
+      : TypeRewriter(kernel), limits(limits) {}
 
 private:
+  Limits limits;
+
   bool isIllegal(Type *type) const override {
     return isa<FixedVectorType>(type) &&
-           (needsScalars(type) || !isLegalLaneCount(laneCount(type)));
+           (needsScalars(type) || !limits.allowsLanes(laneCount(type)));
   }
 
   Parts splitConstant(Constant *constant) override {
@@ -80,7 +83,7 @@ private:
   Parts assemble(Type *vector, function_ref<Value *(unsigned)> laneAt) {
     Parts pieces;
     unsigned next = 0;
-    for (Type *type : pieceTypes(vector)) {
+    for (Type *type : pieceTypes(vector, limits)) {
       Value *piece = PoisonValue::get(type);
       for (unsigned i = 0; i < laneCount(type); ++i) {
         Value *lane = laneAt(next++);
@@ -158,7 +161,7 @@ private:
 
   Parts applyByPiece(Instruction &inst) {
     Parts pieces;
-    for (Type *type : pieceTypes(inst.getType()))
+    for (Type *type : pieceTypes(inst.getType(), limits))
       pieces.push_back(apply(inst, type, [&](Value *vector) {
         return partsOf(vector)[pieces.size()];
       }));
@@ -168,8 +171,8 @@ private:
 
 } // namespace
 
-Error splitVectors(Function &kernel) {
-  return VectorSplitter(kernel).runOnce();
+Error splitVectors(Function &kernel, Limits limits) {
+  return VectorSplitter(kernel, limits).runOnce();
 }
 
-} // namespace sweep::spirv
+} // namespace sweep::legalize

@@ -3,16 +3,21 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// It has two GPUs, sm_90 and sm_86, and wants a current context.
+//
+//===----------------------------------------------------------------------===//
 
-#include "MockCuda.h"
-#include "AffineKernel.h"
+#include "MockDriver.h"
 
-#include <array>
+#include <cuda.h>
+
 #include <chrono>
-#include <cstdlib>
 #include <cstring>
-#include <functional>
-#include <utility>
+#include <deque>
+
+// The runtime binds the unversioned symbol, which every driver has.
+#undef cuEventElapsedTime
 
 using namespace sweep::test;
 using Clock = std::chrono::steady_clock;
@@ -28,27 +33,35 @@ struct CUstream_st {
 struct CUevent_st {
   Clock::time_point time;
 };
-struct CUmod_st {};
-struct CUfunc_st {};
+struct CUfunc_st {
+  Kernel kernel;
+};
+struct CUmod_st {
+  MockImage image;
+  std::deque<CUfunc_st> functions = {};
+};
+struct CUgraph_st {
+  std::vector<std::function<void()>> work;
+};
+struct CUgraphExec_st : CUgraph_st {};
 // NOLINTEND(readability-identifier-naming)
 
-static MockCuda mock;
-static bool initialized = false;
+static MockDriver &mock = getMock();
+static bool initialized = false, capturing = false;
 /// Handles differ from ordinals, to catch a mix-up.
 static constexpr CUdevice firstDevice = 10;
 static CUctx_st primaries[] = {{firstDevice, 90}, {firstDevice + 1, 86}};
-static std::vector<std::function<void()>> pendingWork;
-
-MockCuda &sweep::test::getMockCuda() { return mock; }
+static std::vector<CUcontext> contextStack;
 
 /// Logs a call, and runs `body` unless the call is to fail.
 template <typename Body>
 static CUresult call(std::string_view name, Body body) {
-  mock.calls.emplace_back(name.substr(0, name.find('_')));
-  if (mock.calls.size() - 1 == mock.failingCall)
-    return mock.failure;
+  if (int failure = mock.log(name))
+    return static_cast<CUresult>(failure);
   if (!initialized)
     return CUDA_ERROR_NOT_INITIALIZED;
+  if (capturing && name != "cuLaunchKernel")
+    return CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
   if constexpr (std::is_void_v<decltype(body())>) {
     body();
     return CUDA_SUCCESS;
@@ -59,36 +72,28 @@ static CUresult call(std::string_view name, Body body) {
 
 template <typename Body>
 static CUresult callInContext(std::string_view name, Body body) {
-  return mock.contextStack.empty() ? CUDA_ERROR_INVALID_CONTEXT
-                                   : call(name, body);
+  return contextStack.empty() ? CUDA_ERROR_INVALID_CONTEXT : call(name, body);
 }
 
-template <typename T>
-static CUresult create(std::string_view name, T **handle) {
-  return callInContext(name, [&] {
-    *handle = new T();
-    ++mock.liveObjects;
-  });
-}
-
-/// Cannot be made to fail, so that a leak is always the runtime's.
-template <typename T>
-static CUresult destroy(T *handle) {
-  if (mock.contextStack.empty())
-    return CUDA_ERROR_INVALID_CONTEXT;
-  delete handle;
-  --mock.liveObjects;
-  return CUDA_SUCCESS;
+template <typename Body>
+static CUresult callOnStream(std::string_view name, CUstream stream,
+                             Body body) {
+  if (stream && !contextStack.empty() && stream->context != contextStack.back())
+    return CUDA_ERROR_INVALID_HANDLE;
+  return callInContext(name, body);
 }
 
 static CUresult enqueue(std::string_view name, CUstream stream,
-                        std::function<void()> work) {
-  return callInContext(name, [&] {
-    if (stream && stream->context != mock.contextStack.back())
-      return CUDA_ERROR_INVALID_HANDLE;
-    pendingWork.push_back(std::move(work));
-    return CUDA_SUCCESS;
-  });
+                        const std::function<void()> &work) {
+  return callOnStream(name, stream, [&] { mock.pendingWork.push_back(work); });
+}
+
+template <typename T>
+static CUresult destroy(T *handle) {
+  if (contextStack.empty())
+    return CUDA_ERROR_INVALID_CONTEXT;
+  mock.destroy(handle);
+  return CUDA_SUCCESS;
 }
 
 CUresult cuInit(unsigned flags) {
@@ -150,29 +155,31 @@ CUresult cuDevicePrimaryCtxRelease(CUdevice) {
   return CUDA_SUCCESS;
 }
 
+/// An entry that is never popped counts as a leak.
 CUresult cuCtxPushCurrent(CUcontext context) {
-  mock.contextStack.push_back(context);
+  contextStack.push_back(context);
+  ++mock.liveObjects;
   return CUDA_SUCCESS;
 }
 
 CUresult cuCtxPopCurrent(CUcontext *context) {
-  *context = mock.contextStack.back();
-  mock.contextStack.pop_back();
+  *context = contextStack.back();
+  contextStack.pop_back();
+  --mock.liveObjects;
   return CUDA_SUCCESS;
 }
 
 CUresult cuCtxGetDevice(CUdevice *device) {
   return callInContext(__func__,
-                       [&] { *device = mock.contextStack.back()->device; });
+                       [&] { *device = contextStack.back()->device; });
 }
 
 CUresult cuStreamCreate(CUstream *stream, unsigned flags) {
   if (flags != CU_STREAM_NON_BLOCKING)
     return CUDA_ERROR_INVALID_VALUE;
-  CUresult result = create(__func__, stream);
-  if (result == CUDA_SUCCESS)
-    (*stream)->context = mock.contextStack.back();
-  return result;
+  return callInContext(__func__, [&] {
+    *stream = mock.create<CUstream_st>({contextStack.back()});
+  });
 }
 
 CUresult cuStreamDestroy(CUstream stream) { return destroy(stream); }
@@ -181,30 +188,25 @@ CUresult cuStreamGetCtx(CUstream stream, CUcontext *context) {
   return call(__func__, [&] { *context = stream->context; });
 }
 
-CUresult cuStreamSynchronize(CUstream) {
-  for (const auto &work : std::exchange(pendingWork, {}))
-    work();
-  return callInContext(__func__, [] {});
+CUresult cuStreamSynchronize(CUstream stream) {
+  if (!capturing)
+    mock.finishWork();
+  return callOnStream(__func__, stream, [] {});
 }
 
 CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes) {
   return callInContext(__func__, [&] {
-    void *memory = nullptr;
     if (bytes == 0)
       return CUDA_ERROR_INVALID_VALUE;
-    if (bytes > (1 << 30) || posix_memalign(&memory, 256, bytes))
-      return CUDA_ERROR_OUT_OF_MEMORY;
-    *address = reinterpret_cast<CUdeviceptr>(std::memset(memory, 0xEE, bytes));
-    ++mock.liveObjects;
-    return CUDA_SUCCESS;
+    *address = reinterpret_cast<CUdeviceptr>(mock.allocate(bytes));
+    return *address ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
   });
 }
 
 CUresult cuMemFree(CUdeviceptr address) {
-  if (mock.contextStack.empty() || !pendingWork.empty())
+  if (contextStack.empty() || !mock.pendingWork.empty())
     return CUDA_ERROR_INVALID_VALUE;
-  std::free(reinterpret_cast<void *>(address));
-  --mock.liveObjects;
+  mock.free(reinterpret_cast<void *>(address));
   return CUDA_SUCCESS;
 }
 
@@ -222,14 +224,17 @@ CUresult cuMemcpyDtoHAsync(void *to, CUdeviceptr from, size_t bytes,
   });
 }
 
-CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned count,
+CUresult cuModuleLoadDataEx(CUmodule *module, const void *bytes, unsigned count,
                             CUjit_option *options, void **values) {
-  std::string text = static_cast<const char *>(image);
-  if (mock.contextStack.empty() ||
-      text == "sm_" + std::to_string(mock.contextStack.back()->chip))
-    return create(__func__, module);
-  return call(__func__, [&] {
-    if (text.starts_with("sm_"))
+  return callInContext(__func__, [&] {
+    MockImage image(bytes, {.subgroupSize = 32,
+                            .workgroupBytes = 48 << 10,
+                            .flushesSubnormals = false});
+    if (image.runsOn("sm_" + std::to_string(contextStack.back()->chip))) {
+      *module = mock.create<CUmod_st>({image});
+      return CUDA_SUCCESS;
+    }
+    if (image.text.starts_with("sm_"))
       return CUDA_ERROR_NO_BINARY_FOR_GPU;
     if (count == 2 && options[0] == CU_JIT_ERROR_LOG_BUFFER &&
         options[1] == CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES)
@@ -241,35 +246,33 @@ CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned count,
 
 CUresult cuModuleUnload(CUmodule module) { return destroy(module); }
 
-CUresult cuModuleGetFunction(CUfunction *function, CUmodule, const char *name) {
-  static CUfunc_st only;
+CUresult cuModuleGetFunction(CUfunction *function, CUmodule module,
+                             const char *name) {
   return callInContext(__func__, [&] {
-    *function = &only;
-    return std::strcmp(name, "affine") == 0 ? CUDA_SUCCESS
-                                            : CUDA_ERROR_NOT_FOUND;
+    *function = &module->functions.emplace_back(module->image.findKernel(name));
+    return (*function)->kernel ? CUDA_SUCCESS : CUDA_ERROR_NOT_FOUND;
   });
 }
 
-CUresult cuLaunchKernel(CUfunction, unsigned gridX, unsigned gridY,
+CUresult cuLaunchKernel(CUfunction function, unsigned gridX, unsigned gridY,
                         unsigned gridZ, unsigned blockX, unsigned blockY,
                         unsigned blockZ, unsigned sharedBytes, CUstream stream,
                         void **params, void **extra) {
-  if (extra || gridX == 0)
+  if (params || gridX == 0 || sharedBytes)
     return CUDA_ERROR_INVALID_VALUE;
-  mock.geometry = {gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes};
-  mock.stream = stream;
-  std::array<uint64_t, 4> arguments;
-  for (size_t i = 0; i < arguments.size(); ++i)
-    arguments[i] = *static_cast<uint64_t *>(params[i]);
-  return enqueue(__func__, stream, [=] {
-    for (unsigned group = 0; group < gridX; ++group)
-      affine(arguments.data(), group);
+  return callOnStream(__func__, stream, [&] {
+    mock.launch(function->kernel,
+                unpackArguments(extra, CU_LAUNCH_PARAM_BUFFER_POINTER,
+                                CU_LAUNCH_PARAM_BUFFER_SIZE,
+                                CU_LAUNCH_PARAM_END),
+                {gridX, gridY, gridZ, blockX, blockY, blockZ}, stream);
   });
 }
 
 CUresult cuEventCreate(CUevent *event, unsigned flags) {
-  return flags == CU_EVENT_DEFAULT ? create(__func__, event)
-                                   : CUDA_ERROR_INVALID_VALUE;
+  if (flags != CU_EVENT_DEFAULT)
+    return CUDA_ERROR_INVALID_VALUE;
+  return callInContext(__func__, [&] { *event = mock.create<CUevent_st>(); });
 }
 
 CUresult cuEventDestroy(CUevent event) { return destroy(event); }
@@ -278,11 +281,38 @@ CUresult cuEventRecord(CUevent event, CUstream stream) {
   return enqueue(__func__, stream, [=] { event->time = Clock::now(); });
 }
 
-CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent stop) {
+extern "C" CUresult cuEventElapsedTime(float *milliseconds, CUevent start,
+                                       CUevent stop) {
   return call(__func__, [&] {
     *milliseconds =
         std::chrono::duration<float, std::milli>(stop->time - start->time)
             .count();
-    return pendingWork.empty() ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY;
+    return mock.pendingWork.empty() ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY;
+  });
+}
+
+CUresult cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode) {
+  return callOnStream(__func__, stream, [] {
+    mock.finishWork();
+    capturing = true;
+  });
+}
+
+CUresult cuStreamEndCapture(CUstream, CUgraph *graph) {
+  capturing = false;
+  *graph = mock.create<CUgraph_st>({std::exchange(mock.pendingWork, {})});
+  return CUDA_SUCCESS;
+}
+
+CUresult cuGraphInstantiate(CUgraphExec *executable, CUgraph graph,
+                            unsigned long long) {
+  *executable = mock.create<CUgraphExec_st>({*graph});
+  return CUDA_SUCCESS;
+}
+
+CUresult cuGraphLaunch(CUgraphExec executable, CUstream stream) {
+  return callOnStream(__func__, stream, [&] {
+    mock.pendingWork.insert(mock.pendingWork.end(), executable->work.begin(),
+                            executable->work.end());
   });
 }

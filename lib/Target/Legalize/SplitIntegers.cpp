@@ -8,14 +8,14 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Legalize/Rewrite.h"
+#include "Rewrite.h"
 #include "Steps.h"
 
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 
-namespace sweep::spirv {
+namespace sweep::legalize {
 namespace {
 
 unsigned widthOf(Value *value) {
@@ -171,4 +171,4 @@ Error splitIntegers(Function &kernel) {
   return IntegerSplitter(kernel).runUntilLegal();
 }
 
-} // namespace sweep::spirv
+} // namespace sweep::legalize

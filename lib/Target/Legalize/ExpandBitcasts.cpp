@@ -4,22 +4,23 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Legalize/Rewrite.h"
+#include "Rewrite.h"
 #include "Steps.h"
 
 using namespace llvm;
 
-namespace sweep::spirv {
+namespace sweep::legalize {
 
 /// Whether a value of `type` stays in one piece, with every bit in its place.
-static bool keepsLayout(Type *type) {
+static bool keepsLayout(Type *type, Limits limits) {
   return isLegalWidth(type->getScalarSizeInBits()) &&
-         (!type->isVectorTy() || isLegalLaneCount(laneCount(type)));
+         (!type->isVectorTy() || limits.allowsLanes(laneCount(type)));
 }
 
-static Value *expandBitcast(Builder &b, BitCastInst &cast) {
+static Value *expandBitcast(Builder &b, BitCastInst &cast, Limits limits) {
   Type *from = cast.getSrcTy(), *to = cast.getDestTy();
-  if (bitsType(from) == bitsType(to) || (keepsLayout(from) && keepsLayout(to)))
+  if (bitsType(from) == bitsType(to) ||
+      (keepsLayout(from, limits) && keepsLayout(to, limits)))
     return nullptr;
 
   unsigned fromWidth = from->getScalarSizeInBits();
@@ -58,14 +59,14 @@ static Value *expandPackedAccess(Builder &b, Instruction &access) {
   return b.CreateBitCast(loadPart(b, cast<LoadInst>(access), packed, 0), type);
 }
 
-void expandBitcasts(Function &kernel) {
-  expandEach(kernel, [](Builder &b, Instruction &inst) -> Value * {
+void expandBitcasts(Function &kernel, Limits limits) {
+  expandEach(kernel, [&](Builder &b, Instruction &inst) -> Value * {
     if (auto *cast = dyn_cast<BitCastInst>(&inst))
-      return expandBitcast(b, *cast);
+      return expandBitcast(b, *cast, limits);
     if (isa<LoadInst, StoreInst>(inst))
       return expandPackedAccess(b, inst);
     return nullptr;
   });
 }
 
-} // namespace sweep::spirv
+} // namespace sweep::legalize

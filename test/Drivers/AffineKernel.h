@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SWEEP_TEST_RUNTIME_AFFINEKERNEL_H
-#define SWEEP_TEST_RUNTIME_AFFINEKERNEL_H
+#ifndef SWEEP_TEST_DRIVERS_AFFINEKERNEL_H
+#define SWEEP_TEST_DRIVERS_AFFINEKERNEL_H
 
 #include <cstdint>
 
@@ -20,4 +20,4 @@ inline void affine(const uint64_t *arguments, uint32_t group) {
 
 } // namespace sweep::test
 
-#endif // SWEEP_TEST_RUNTIME_AFFINEKERNEL_H
+#endif // SWEEP_TEST_DRIVERS_AFFINEKERNEL_H

@@ -9,14 +9,14 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Legalize/Rewrite.h"
+#include "Rewrite.h"
 #include "Steps.h"
 
 #include "llvm/CodeGen/Analysis.h"
 
 using namespace llvm;
 
-namespace sweep::spirv {
+namespace sweep::legalize {
 namespace {
 
 class AggregateSplitter : public TypeRewriter {
@@ -69,4 +69,4 @@ Error splitAggregates(Function &kernel) {
   return AggregateSplitter(kernel).runOnce();
 }
 
-} // namespace sweep::spirv
+} // namespace sweep::legalize

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Legalize/Rewrite.h"
+#include "Rewrite.h"
 #include "Steps.h"
 #include "sweep/Target/CodeGen.h"
 
@@ -26,7 +26,7 @@
 
 using namespace llvm;
 
-namespace sweep::spirv {
+namespace sweep::legalize {
 
 static void
 runPasses(Module &module,
@@ -135,4 +135,4 @@ void simplify(Module &module) {
   expandConstantExpressions(module);
 }
 
-} // namespace sweep::spirv
+} // namespace sweep::legalize

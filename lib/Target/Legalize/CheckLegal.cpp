@@ -9,7 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Legalize/Rewrite.h"
+#include "Rewrite.h"
 #include "Steps.h"
 
 #include "llvm/IR/InstIterator.h"
@@ -17,19 +17,20 @@
 
 using namespace llvm;
 
-namespace sweep::spirv {
+namespace sweep::legalize {
 
-static bool isLegalType(Type *type) {
+static bool isLegalType(Type *type, Limits limits) {
   if (type->isPointerTy())
-    return is_contained({Private, Global, Workgroup},
+    return is_contained({Private, Global, ReadOnly, Workgroup},
                         type->getPointerAddressSpace());
-  if (type->isVectorTy() && !isLegalLaneCount(laneCount(type)))
+  if (type->isVectorTy() && !limits.allowsLanes(laneCount(type)))
     return false;
   type = type->getScalarType();
   if (type->isIntegerTy())
     return type->isIntegerTy(1) || isLegalWidth(type->getIntegerBitWidth());
   return type->isVoidTy() || type->isLabelTy() || type->isFloatTy() ||
-         type->isDoubleTy();
+         (limits.hasHalf && type->isHalfTy()) ||
+         (limits.hasDouble && type->isDoubleTy());
 }
 
 static bool isLegalOperation(Instruction &inst) {
@@ -50,7 +51,7 @@ static bool isLegalOperation(Instruction &inst) {
              UnreachableInst>(inst);
 }
 
-Error checkLegal(Module &module) {
+Error checkLegal(Module &module, Limits limits) {
   for (GlobalVariable &global : module.globals())
     if (global.getAddressSpace() != Workgroup || !global.hasInitializer() ||
         !isa<UndefValue>(global.getInitializer()))
@@ -58,10 +59,11 @@ Error checkLegal(Module &module) {
                          "', which is not uninitialised workgroup memory");
   for (Function &function : module)
     for (Instruction &inst : instructions(function))
-      if (!isLegalOperation(inst) ||
-          involves(inst, [](Type *type) { return !isLegalType(type); }))
+      if (!isLegalOperation(inst) || involves(inst, [&](Type *type) {
+            return !isLegalType(type, limits);
+          }))
         return unsupported(inst);
   return Error::success();
 }
 
-} // namespace sweep::spirv
+} // namespace sweep::legalize

@@ -9,7 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Legalize/Rewrite.h"
+#include "Rewrite.h"
 #include "Steps.h"
 
 #include "llvm/IR/IntrinsicInst.h"
@@ -17,7 +17,7 @@
 
 using namespace llvm;
 
-namespace sweep::spirv {
+namespace sweep::legalize {
 
 static Value *makePair(Builder &b, Type *type, Value *first, Value *second) {
   Value *pair = b.CreateInsertValue(PoisonValue::get(type), first, 0);
@@ -271,4 +271,4 @@ void expandIntrinsics(Function &kernel) {
   });
 }
 
-} // namespace sweep::spirv
+} // namespace sweep::legalize

@@ -8,14 +8,14 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Legalize/Rewrite.h"
+#include "Rewrite.h"
 #include "Steps.h"
 
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 
-namespace sweep::spirv {
+namespace sweep::legalize {
 namespace {
 
 Type *promotedType(Type *type) {
@@ -139,4 +139,4 @@ Error promoteIntegers(Function &kernel) {
   return IntegerPromoter(kernel).runOnce();
 }
 
-} // namespace sweep::spirv
+} // namespace sweep::legalize

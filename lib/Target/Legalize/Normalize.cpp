@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Legalize/Rewrite.h"
+#include "Rewrite.h"
 #include "Steps.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
@@ -16,7 +16,7 @@
 
 using namespace llvm;
 
-namespace sweep::spirv {
+namespace sweep::legalize {
 namespace {
 
 bool isBool(Value *value) { return value->getType()->isIntOrIntVectorTy(1); }
@@ -175,4 +175,4 @@ void normalize(Module &module) {
   }
 }
 
-} // namespace sweep::spirv
+} // namespace sweep::legalize

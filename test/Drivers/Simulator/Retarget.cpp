@@ -1,0 +1,156 @@
+//===- Retarget.cpp - A GPU's kernel as host code -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Workgroup.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/ReplaceConstant.h"
+
+using namespace llvm;
+using namespace sweep::simulator;
+
+static Value *callStandIn(IRBuilder<> &b, StringRef name, Type *type) {
+  Module *module = b.GetInsertBlock()->getModule();
+  return b.CreateCall(
+      module->getOrInsertFunction((kStandInPrefix + name).str(), type));
+}
+
+static void placeWorkgroupMemory(Function &kernel, const Machine &machine) {
+  Module &module = *kernel.getParent();
+  IRBuilder<> b(&kernel.front(), kernel.front().begin());
+  Value *memory = callStandIn(b, "workgroup_memory", b.getPtrTy(3));
+  uint64_t used = 0;
+  for (GlobalVariable &global : module.globals()) {
+    global.removeDeadConstantUsers();
+    if (global.getAddressSpace() != 3 || global.use_empty())
+      continue;
+    convertUsersOfConstantsToInstructions(&global);
+    used = alignTo(used, global.getAlign().valueOrOne());
+    b.SetInsertPoint(cast<Instruction>(memory)->getNextNode());
+    global.replaceAllUsesWith(b.CreatePtrAdd(memory, b.getInt64(used)));
+    used += module.getDataLayout().getTypeAllocSize(global.getValueType());
+  }
+  if (used > machine.workgroupBytes)
+    refuse(kernel.getName() + " needs " + Twine(used) +
+           " bytes of workgroup memory");
+}
+
+/// AIR's arithmetic, as LLVM's. Null for any other call.
+static Value *emitAirArithmetic(IRBuilder<> &b, CallInst &call) {
+  SmallVector<StringRef> words;
+  call.getCalledFunction()->getName().split(words, '.');
+  if (words[0] != "air")
+    return nullptr;
+  SmallVector<Value *> operands(call.args());
+  Type *type = call.getType();
+  if (words[1] == "convert")
+    return b.CreateCast(CastInst::getCastOpcode(operands[0], words[4] == "s",
+                                                type, words[2] == "s"),
+                        operands[0], type);
+  if (words[1] == "fmod")
+    return b.CreateFRem(operands[0], operands[1]);
+  if (is_contained({"acosh", "asinh", "atanh"}, words[1]))
+    return b.CreateCall(call.getModule()->getOrInsertFunction(
+                            (words[1] + "f").str(), type, type),
+                        operands);
+  StringRef name = words[1] == "clz"        ? "ctlz"
+                   : words[1] == "ctz"      ? "cttz"
+                   : words[1] == "popcount" ? "ctpop"
+                                            : words[1];
+  Intrinsic::ID id = Intrinsic::lookupIntrinsicID(("llvm." + name).str());
+  return id ? b.CreateIntrinsic(type, id, operands) : nullptr;
+}
+
+static void replaceIntrinsics(Module &module) {
+  for (Function &function : module)
+    for (Instruction &inst : make_early_inc_range(instructions(function))) {
+      auto *call = dyn_cast<CallInst>(&inst);
+      if (!call)
+        continue;
+      if (!call->getCalledFunction())
+        refuse("no stand-in for inline assembly");
+      call->setAttributes({});
+      call->setCallingConv(CallingConv::C);
+      IRBuilder<> b(call);
+      if (Value *result = emitAirArithmetic(b, *call)) {
+        call->replaceAllUsesWith(result);
+        call->eraseFromParent();
+      }
+    }
+  for (Function &function : module) {
+    if (function.isTargetIntrinsic() || function.getName().starts_with("air."))
+      function.setName(kStandInPrefix + function.getName());
+    if (!function.isIntrinsic())
+      function.setAttributes({});
+    function.setCallingConv(CallingConv::C);
+  }
+}
+
+/// What Metal passes for an argument, as its metadata says.
+static Value *getAirArgument(IRBuilder<> &b, const MDNode &description,
+                             function_ref<Value *(uint64_t)> getSlot) {
+  StringRef kind = cast<MDString>(description.getOperand(1))->getString();
+  if (kind == "air.thread_position_in_threadgroup")
+    return callStandIn(b, "thread", b.getInt32Ty());
+  if (kind == "air.threadgroup_position_in_grid")
+    return callStandIn(b, "group", b.getInt32Ty());
+  if (kind != "air.buffer" ||
+      !description.getOperand(2).equalsStr("air.location_index"))
+    refuse("no stand-in for " + kind);
+  return getSlot(
+      mdconst::extract<ConstantInt>(description.getOperand(3))->getZExtValue());
+}
+
+/// Gives the number of words that the entry reads.
+static size_t defineEntry(Function &kernel) {
+  Module &module = *kernel.getParent();
+  IRBuilder<> b(module.getContext());
+  auto *entry = cast<Function>(
+      module.getOrInsertFunction(kEntryName, b.getVoidTy(), b.getPtrTy())
+          .getCallee());
+  b.SetInsertPoint(BasicBlock::Create(b.getContext(), "", entry));
+  NamedMDNode *air = module.getNamedMetadata("air.kernel");
+  size_t words = 0;
+  SmallVector<Value *> arguments;
+  for (Argument &argument : kernel.args()) {
+    auto getWord = [&](uint64_t position) {
+      words = std::max(words, position + 1);
+      Value *word = b.CreateLoad(
+          b.getInt64Ty(),
+          b.CreateConstGEP1_64(b.getInt64Ty(), entry->getArg(0), position));
+      return b.CreateBitOrPointerCast(word, argument.getType());
+    };
+    unsigned position = argument.getArgNo();
+    arguments.push_back(
+        air ? getAirArgument(
+                  b,
+                  *cast<MDNode>(cast<MDNode>(air->getOperand(0)->getOperand(2))
+                                    ->getOperand(position)),
+                  getWord)
+            : getWord(position));
+  }
+  b.CreateCall(&kernel, arguments);
+  b.CreateRetVoid();
+  return words;
+}
+
+Signature sweep::simulator::retarget(Function &kernel, const Machine &machine) {
+  Module &module = *kernel.getParent();
+  uint32_t groupSize = 0;
+  for (StringRef name : {"nvvm.maxntid", "amdgpu-flat-work-group-size"})
+    kernel.getFnAttribute(name)
+        .getValueAsString()
+        .split(',')
+        .first.getAsInteger(10, groupSize);
+  for (Function &other : module)
+    if (&other != &kernel && other.hasExternalLinkage())
+      other.deleteBody();
+
+  placeWorkgroupMemory(kernel, machine);
+  replaceIntrinsics(module);
+  return {defineEntry(kernel), groupSize};
+}
