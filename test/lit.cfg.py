@@ -5,6 +5,7 @@
 
 import importlib
 import os
+import shutil
 import sys
 
 config.name = "Sweep"
@@ -44,6 +45,16 @@ if os.access(os.path.join(cuda, "bin", "ptxas"), os.X_OK):
     config.environment["PATH"] += os.pathsep + os.path.join(cuda, "bin")
 if os.path.exists(os.path.join(cuda, "nvvm", "libdevice", "libdevice.10.bc")):
     config.available_features.add("libdevice")
+installed = {
+    "llvm-14": shutil.which("llvm-dis-14"),
+    "ocml": os.path.exists(os.path.join(config.rocm_root, "amdgcn/bitcode/ocml.bc")),
+    "rocprim": os.path.exists("/usr/include/rocprim"),
+}
+for name, found in installed.items():
+    if found:
+        config.available_features.add(name)
+    elif os.environ.get("CI") == "true":
+        lit_config.fatal(f"{name} is not installed")
 if os.environ.get("SWEEP_TEST_HUGE") == "1":
     config.available_features.add("huge")
 if os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >= 15 << 30:
@@ -55,7 +66,7 @@ sys.path.insert(0, inputs)
 devices = importlib.import_module("devices")
 
 configurations = devices.find_configurations(
-    os.path.join(config.sweep_bin, "sweep-run")
+    config.sweep_build, config.environment["PATH"]
 )
 for configuration in configurations:
     if not configuration.missing:

@@ -7,7 +7,7 @@
 # DEFINE: %{small} = --tuning stream-bytes=0,group-bytes=1024,chain-bytes
 # RUN: %if host %{ %{fuzz} --seed 9 --programs 9 -- %compile %{small}=1024 %}
 # RUN: %if opencl && !simt %{ %{fuzz} --seed 2 --programs 3 -- %compile %{small}=16384 %}
-# RUN: %if (pocl || cuda) && simt %{ %{fuzz} --seed 2 --programs 3 -- %compile \
+# RUN: %if simt && !intel %{ %{fuzz} --seed 2 --programs 3 -- %compile \
 # RUN:   --tuning group-size=64,scan-loads=4 %}
 
 """Runs seeded random ops, shapes and layouts, and compares exactly with NumPy."""

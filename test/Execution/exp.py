@@ -1,5 +1,5 @@
 # RUN: %compile %S/Inputs/exp.mlir -o %t.so
-# RUN: %python %s %t.so %device %if sse2 || cuda %{ 4 %} %else %{ 1 %}
+# RUN: %python %s %t.so %device %if sse2 || simt %{ 4 %} %else %{ 1 %}
 # The schedule makes no difference to the math.
 # UNSUPPORTED: opencl && simt
 
@@ -23,6 +23,9 @@ with np.errstate(all="ignore"):
     exact = np.exp(values.astype(float))
     rounded = exact.astype(np.float32)
 finite, result = np.isfinite(rounded), y.read()
+if sys.argv[2] == "metal":
+    # Its arithmetic may flush a subnormal result.
+    result = np.where((rounded < np.finfo(np.float32).tiny) & (result == 0), rounded, result)
 np.testing.assert_array_equal(result[~finite], rounded[~finite])
 ulps = np.abs(result[finite] - exact[finite]) / np.spacing(rounded[finite])
 assert ulps.max() <= int(sys.argv[3]), f"{ulps.max()} ulp"

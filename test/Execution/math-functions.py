@@ -1,8 +1,9 @@
-# RUN: %python %s %t %compile
+# RUN: %python %s %t %if metal %{ f32 %} %else %{ f64 %} %compile
 # RUN: %run %t.so --check --range 0.05:0.95 | FileCheck %s
 # CHECK: check: passed
-# The schedule makes no difference to the math.
-# UNSUPPORTED: opencl && simt
+# The schedule makes no difference to the math, and libdevice holds PTX that the
+# simulator cannot run.
+# UNSUPPORTED: (opencl && simt) || (simulated && cuda)
 
 """Each function that comes from a math library, against the reference's libm."""
 
@@ -36,10 +37,16 @@ NAMES += [
     "tan",
     "tanh",
 ]
+prefix, widest, *compiler = sys.argv[1:]
+CASTS = {
+    "f16": "arith.truncf %a : f32 to f16",
+    "f32": "arith.mulf %a, %a : f32",
+    "f64": "arith.extf %a : f32 to f64",
+}
+types = list(CASTS)[: list(CASTS).index(widest) + 1]
 lines = []
-for t in ("f16", "f32", "f64"):
-    cast = {"f16": "arith.truncf %a : f32 to f16", "f64": "arith.extf %a : f32 to f64"}
-    lines.append(f"%x{t} = {cast.get(t, 'arith.mulf %a, %a : f32')}")
+for t in types:
+    lines.append(f"%x{t} = {CASTS[t]}")
     lines.append(f"%{t}_0 = math.powf %x{t}, %x{t} : {t}")
     # Magnitudes, so that the functions cannot cancel each other.
     for i, name in enumerate(NAMES):
@@ -47,21 +54,25 @@ for t in ("f16", "f32", "f64"):
         lines.append(f"%size{name}{t} = math.absf %{name}_{t} : {t}")
         lines.append(f"%{t}_{i + 1} = arith.addf %{t}_{i}, %size{name}{t} : {t}")
 
-body, last = "\n".join(lines), len(NAMES)
-tensors = "tensor<1003xf16>, tensor<1003xf32>, tensor<1003xf64>"
+
+def each(pattern, separator=", "):
+    return separator.join(pattern.format(t=t) for t in types)
+
+
+body, tensors = "\n".join(lines), each("tensor<1003x{t}>")
 module = f"""
 func.func @f(%x: tensor<1003xf32>) -> ({tensors}) {{
-  %h = tensor.empty() : tensor<1003xf16>
-  %d = tensor.empty() : tensor<1003xf64>
-  %y:3 = sweep.reduce ins(%x : tensor<1003xf32>) outs(%h, %x, %d : {tensors}) dims = []
+  {each("%out{t} = tensor.empty() : tensor<1003x{t}>", " ")}
+  {each("%y{t}")} = sweep.reduce ins(%x : tensor<1003xf32>)
+      outs({each("%out{t}")} : {tensors}) dims = []
     map (%a: f32) {{
       {body}
-      sweep.yield %f16_{last}, %f32_{last}, %f64_{last} : f16, f32, f64
+      sweep.yield {each("%{t}_" + str(len(NAMES)))} : {each("{t}")}
     }}
-    combine (%l0: f16, %l1: f32, %l2: f64, %r0: f16, %r1: f32, %r2: f64) {{
-      sweep.yield %r0, %r1, %r2 : f16, f32, f64
+    combine ({each("%l{t}: {t}")}, {each("%r{t}: {t}")}) {{
+      sweep.yield {each("%r{t}")} : {each("{t}")}
     }}
-  return %y#0, %y#1, %y#2 : {tensors}
+  return {each("%y{t}")} : {tensors}
 }}"""
-command = [*sys.argv[2:], "-", "--with-reference", "-o", sys.argv[1] + ".so"]
+command = [*compiler, "-", "--with-reference", "-o", f"{prefix}.so"]
 subprocess.run(command, input=module, text=True, check=True)

@@ -1,7 +1,7 @@
 // Scans finish when only one workgroup runs at a time.
 
 // A GPU cannot be held to one.
-// UNSUPPORTED: cuda
+// UNSUPPORTED: (cuda || hip || level-zero) && !simulated
 
 // RUN: %compile %s --with-reference -o %t.so
 

@@ -2,7 +2,8 @@
 
 # RUN: %compile %S/Inputs/scans.mlir --entry float_sums -o %t.so
 # A CPU is slow at emulating a GPU, so it makes fewer calls.
-# RUN: %python %s %t.so %device %if opencl && simt %{ 10 %} %else %{ 100 %} > %t.default
+# RUN: %python %s %t.so %device \
+# RUN:   %if (opencl && simt) || simulated %{ %if simulated %{ 2 %} %else %{ 10 %} %} %else %{ 100 %} > %t.default
 # RUN: %one_thread %python %s %t.so %device 1 | cmp %t.default -
 # RUN: %if host || pocl %{ env OMP_NUM_THREADS=5 POCL_CPU_MAX_CU_COUNT=5 \
 # RUN:   %python %s %t.so %device 2 | cmp %t.default - %}

@@ -8,8 +8,10 @@
 // RUN: %run %t/large.mlir --check --input 3001x3 | FileCheck %s
 // CHECK: check: passed
 
-// Subnormals survive the rounding of an f32 accumulator to bf16.
-// RUN: %run %t/bf16.mlir --input 64=1e-39 | FileCheck %s --check-prefix=SUBNORMAL
+// Subnormals survive the rounding of an f32 accumulator to bf16, except on Metal.
+// RUN: %run %t/bf16.mlir --input 64=1e-39 \
+// RUN:   | FileCheck %s --check-prefix=%if metal %{FLUSHED%} %else %{SUBNORMAL%}
+// FLUSHED: 64xbf16 = [1e-39, 0, 0, ..., 0, 0, 0]
 // SUBNORMAL: 64xbf16 = [1e-39, 2e-39, 3e-39, ..., 6.24e-38, 6.36e-38, 6.47e-38]
 
 //--- i128.mlir

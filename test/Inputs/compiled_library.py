@@ -30,14 +30,16 @@ class DLTensor(ctypes.Structure):
 class Library:
     """A compiled library and a context on one device."""
 
-    def __init__(self, path, device):
+    def __init__(self, path, device, stream=None):
         self.symbols = ctypes.CDLL(path)
         self.symbols.sweep_last_error.restype = ctypes.c_char_p
         self.symbols.sweep_context_device.restype = DLDevice
         self.context = c_void_p()
-        self.check(
-            self.symbols.sweep_context_create(device.encode(), byref(self.context))
-        )
+        name, context = device.encode(), byref(self.context)
+        if stream:
+            self.check(self.symbols.sweep_context_wrap(name, stream, context))
+        else:
+            self.check(self.symbols.sweep_context_create(name, context))
 
     def check(self, status):
         if status != 0:

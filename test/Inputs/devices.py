@@ -9,6 +9,12 @@ from pathlib import Path
 import lit.formats
 import lit.Test
 
+# These chips share most of their lowering with another.
+QUICK_SIMULATIONS = {
+    "gfx1100": ("shape-classes.py", "types.mlir"),
+    "gfx1201": ("examples.test",),
+}
+
 
 @dataclasses.dataclass
 class Configuration:
@@ -21,6 +27,8 @@ class Configuration:
     environment: dict = dataclasses.field(default_factory=dict)
     # Why its tests cannot run, if they cannot.
     missing: str = ""
+    # If not empty, the only tests that it runs.
+    only: tuple = ()
 
     def apply(self, config):
         """Gives a copy of a folder's lit configuration that runs on this one."""
@@ -40,6 +48,7 @@ class Configuration:
             ("%run", run),
             ("%compile", f"sweep-compile {flags}"),
             ("%device", self.device),
+            ("%target", self.target),
         ]
         return config
 
@@ -89,13 +98,42 @@ def find_opencl(driver, sweep_run):
     return [own, nvidia]
 
 
-def find_configurations(sweep_run):
+def find_simulators(build, path):
+    """Gives the configurations whose mock drivers run the final IR on the CPU."""
+    mocks = Path(build, "test/Drivers/mock")
+    shared = {"PATH": f"{build}/simulated-bin:{path}", "LD_LIBRARY_PATH": str(mocks)}
+    for name, device, library in [
+        ("cuda", "cuda", "libcuda.so.1"),
+        ("gfx942", "hip", "libamdhip64.so.7"),
+        ("gfx1100", "hip:1", "libamdhip64.so.7"),
+        ("gfx1201", "hip:2", "libamdhip64.so.7"),
+        ("metal", "metal", "Metal.so"),
+    ]:
+        features = [device.partition(":")[0], "simt", "simulated"]
+        # Metal is opened by its path, which only a loaded library can match.
+        preload = {"LD_PRELOAD": str(mocks / library)} if name == "metal" else {}
+        own = Configuration(f"sim-{name}", device, features, environment=shared | preload)
+        if os.environ.get("SWEEP_TEST_HUGE") != "1":
+            own.only = QUICK_SIMULATIONS.get(name, ())
+        if (mocks / library).exists():
+            probe(own, f"{build}/bin/sweep-run")
+        else:
+            own.missing = "its mock driver needs the vendor's header"
+        yield own
+
+
+def find_configurations(build, path):
+    sweep_run = f"{build}/bin/sweep-run"
     return [
         Configuration("host", "host", ["host"], target="host"),
         Configuration("host-sse2", "host", ["host", "sse2"], target="host:x86-64"),
         *find_opencl("pocl", sweep_run),
         *find_opencl("intel", sweep_run),
-        probe(Configuration("cuda", "cuda", ["cuda", "simt"]), sweep_run),
+        *find_simulators(build, path),
+        *(
+            probe(Configuration(gpu, gpu, [gpu, "simt"]), sweep_run)
+            for gpu in ("cuda", "hip", "level-zero")
+        ),
     ]
 
 
@@ -114,6 +152,8 @@ class PerDeviceShTest(lit.formats.ShTest):
                 yield test
                 continue
             for configuration in self.configurations:
+                if configuration.only and path[-1] not in configuration.only:
+                    continue
                 own_suite = self.get_suite(suite, configuration.name)
                 yield lit.Test.Test(own_suite, path, configuration.apply(config))
 

@@ -20,6 +20,12 @@ add_runtime_test(SweepHostTests HostTest.cpp)
 target_link_libraries(SweepHostTests PRIVATE SweepDeviceSuite ${CMAKE_DL_LIBS})
 
 
+# lit runs this one on each other device, with an image from the second.
+add_executable(SweepDeviceTests AnyDeviceTest.cpp)
+target_link_libraries(SweepDeviceTests PRIVATE SweepDeviceSuite GTest::gmock_main)
+add_executable(sweep-kernel-image sweep-kernel-image.cpp)
+target_link_libraries(sweep-kernel-image PRIVATE SweepLibrary)
+
 set(spirv ${CMAKE_CURRENT_BINARY_DIR}/affine.spv)
 add_custom_command(OUTPUT ${spirv}
   COMMAND llc -filetype=obj ${CMAKE_CURRENT_SOURCE_DIR}/Inputs/affine.ll

@@ -19,7 +19,7 @@ void DeviceTest::SetUp() {
   const Backend &backend = getBackend();
   if (backend.skipReason)
     GTEST_SKIP() << backend.skipReason;
-  kernel = {"affine", affine, /*group_size=*/1, /*num_buffers=*/2,
+  kernel = {"affine", affine, backend.groupSize, /*num_buffers=*/2,
             /*num_words=*/2};
   module = {SWEEP_ABI_VERSION,
             1,

@@ -28,6 +28,7 @@ struct Backend {
   std::string image;
   /// Why the back end cannot be tested here, or null.
   const char *skipReason = nullptr;
+  uint32_t groupSize = 1;
 };
 
 /// Each test executable defines this.

@@ -57,6 +57,16 @@ static int32_t reduce(uint32_t value, uint32_t mask) {
     total = Combine(total, static_cast<int32_t>(other));
   return total;
 }
+
+static float saturate(float x) { return x > 0 ? std::min(x, 1.0f) : 0; }
+static float exp2(float x) { return std::exp2(x); }
+
+static float fmaRoundingDown(float a, float b, float c) {
+  float nearest = std::fma(a, b, c);
+  return nearest > static_cast<long double>(a) * b + c
+             ? std::nextafter(nearest, -INFINITY)
+             : nearest;
+}
 } // namespace nvvm
 
 namespace amdgcn {
@@ -65,9 +75,10 @@ static uint32_t permute(uint32_t address, uint32_t value) {
 }
 
 static uint32_t readLane(uint32_t value, uint32_t lane) {
+  lane %= getSubgroupSize();
   std::span<const uint64_t> all =
       shareWithSubgroup(uint64_t{lane} << 32 | value);
-  if (lane >= all.size() || all.front() >> 32 != lane)
+  if (all.front() >> 32 != lane)
     refuse("readlane needs one lane for the whole wave");
   return all[lane];
 }
@@ -82,6 +93,37 @@ static uint32_t moveByDpp(uint32_t, uint32_t value, int control, int rows,
   if (rows == 0xf && banks == 0xf && control == 0x142 && all.size() == 64)
     return lane >= 16 ? all[lane / 16 * 16 - 1] : kGarbage;
   refuse("no stand-in for DPP control " + llvm::Twine::utohexstr(control));
+}
+
+static float readFloatLane(float value, uint32_t lane) {
+  return std::bit_cast<float>(readLane(std::bit_cast<uint32_t>(value), lane));
+}
+
+template <typename T>
+static T reciprocal(T x) {
+  return 1 / x;
+}
+template <typename T>
+static T reciprocalRoot(T x) {
+  return 1 / std::sqrt(static_cast<double>(x));
+}
+template <typename T>
+static T fraction(T x) {
+  return x - std::floor(static_cast<double>(x));
+}
+template <typename T>
+static T mantissa(T x) {
+  int exponent;
+  return std::frexp(x, &exponent);
+}
+template <typename T>
+static int exponent(T x) {
+  int result = 0;
+  std::frexp(x, &result);
+  return result;
+}
+static double reduceLargeAngle() {
+  refuse("no stand-in for angles this large");
 }
 } // namespace amdgcn
 
@@ -121,6 +163,10 @@ void *sweep::simulator::findStandIn(llvm::StringRef name) {
       {"llvm.nvvm.read.ptx.sreg.tid.x", erase(getThread)},
       {"llvm.nvvm.read.ptx.sreg.ctaid.x", erase(getGroup)},
       {"llvm.nvvm.barrier.cta.sync.aligned.all", erase(waitForWorkgroup)},
+      {"llvm.nvvm.ex2.approx.f32", erase(nvvm::exp2)},
+      {"llvm.nvvm.ex2.approx.ftz.f32", erase(nvvm::exp2)},
+      {"llvm.nvvm.fma.rm.f", erase(nvvm::fmaRoundingDown)},
+      {"llvm.nvvm.saturate.f", erase(nvvm::saturate)},
       {"llvm.nvvm.nanosleep", erase(yieldThread)},
       {"llvm.nvvm.shfl.sync.idx.i32", erase(nvvm::shuffle<false>)},
       {"llvm.nvvm.shfl.sync.up.i32", erase(nvvm::shuffle<true>)},
@@ -140,6 +186,21 @@ void *sweep::simulator::findStandIn(llvm::StringRef name) {
       {"llvm.amdgcn.ds.bpermute", erase(amdgcn::permute)},
       {"llvm.amdgcn.readlane.i32", erase(amdgcn::readLane)},
       {"llvm.amdgcn.update.dpp.i32", erase(amdgcn::moveByDpp)},
+      {"llvm.amdgcn.readlane.f32", erase(amdgcn::readFloatLane)},
+      {"llvm.amdgcn.trig.preop.f64", erase(amdgcn::reduceLargeAngle)},
+      {"llvm.amdgcn.fract.f16", erase(amdgcn::fraction<_Float16>)},
+      {"llvm.amdgcn.fract.f32", erase(amdgcn::fraction<float>)},
+      {"llvm.amdgcn.fract.f64", erase(amdgcn::fraction<double>)},
+      {"llvm.amdgcn.frexp.exp.i32.f32", erase(amdgcn::exponent<float>)},
+      {"llvm.amdgcn.frexp.exp.i32.f64", erase(amdgcn::exponent<double>)},
+      {"llvm.amdgcn.frexp.mant.f32", erase(amdgcn::mantissa<float>)},
+      {"llvm.amdgcn.frexp.mant.f64", erase(amdgcn::mantissa<double>)},
+      {"llvm.amdgcn.rcp.f16", erase(amdgcn::reciprocal<_Float16>)},
+      {"llvm.amdgcn.rcp.f32", erase(amdgcn::reciprocal<float>)},
+      {"llvm.amdgcn.rcp.f64", erase(amdgcn::reciprocal<double>)},
+      {"llvm.amdgcn.rsq.f16", erase(amdgcn::reciprocalRoot<_Float16>)},
+      {"llvm.amdgcn.rsq.f32", erase(amdgcn::reciprocalRoot<float>)},
+      {"llvm.amdgcn.rsq.f64", erase(amdgcn::reciprocalRoot<double>)},
 
       {"air.wg.barrier", erase(air::barrier)},
       {"air.simd_shuffle.u.i32", erase(air::shuffle)},

@@ -1,6 +1,8 @@
 """A scan whose extents each fit 32 bits, though their product does not."""
 
 # On Intel's runtime it takes over a minute: set SWEEP_TEST_HUGE=1.
+# A mock driver has 1 GiB.
+# UNSUPPORTED: simulated
 # REQUIRES: 16gb-memory && (huge || !intel)
 # RUN: %compile %S/../Inputs/scans.mlir --entry middle -o %t.so
 # RUN: %python %s %t.so %device | FileCheck %s

@@ -1,6 +1,8 @@
 """An in-place sum scan of 2^32 + 1 bytes, zero but for the second and the last."""
 
 # On Intel's runtime, NVIDIA's schedules take over a minute: set SWEEP_TEST_HUGE=1.
+# A mock driver has 1 GiB.
+# UNSUPPORTED: simulated
 # REQUIRES: 16gb-memory && (huge || !(intel && simt))
 # RUN: %compile %S/../Inputs/scans.mlir --entry in_place -o %t.so
 # RUN: %python %s %t.so %device | FileCheck %s
