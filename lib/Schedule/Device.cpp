@@ -54,8 +54,12 @@ void Device::enter(Val number) {
   counter = block + kFirstFreeWord;
   auto getSteps = [&](Val part, Val steps, Axis axis) {
     Val first = part.toI64() * steps;
-    Val left = k.plan(axis, &plan::Axis::count) - first;
-    return std::pair(first, steps.min(left).toI32());
+    Val count = k.plan(axis, &plan::Axis::count);
+    // Where every part is whole, a static plan then leaves no guards.
+    bool isEven = count.getConstant() > 0 && steps.getConstant() > 0 &&
+                  *count.getConstant() % *steps.getConstant() == 0;
+    return std::pair(first,
+                     (isEven ? steps : steps.min(count - first)).toI32());
   };
   std::tie(firstSlice, numSlices) =
       getSteps(block, k.plan(&Plan::blockSteps), Axis::Kept);

@@ -141,7 +141,8 @@ Val KernelBuilder::stride(int64_t operand, Axis axis, int64_t dim) {
 Val KernelBuilder::threadId() {
   if (!fold.capabilities.isSimt())
     return i32(0);
-  Value id = emit<gpu::ThreadIdOp>(gpu::Dimension::x);
+  Value id = emit<gpu::ThreadIdOp>(gpu::Dimension::x,
+                                   getIndexAttr(fold.capabilities.groupSize));
   return wrap(emit<arith::IndexCastOp>(getI32Type(), id));
 }
 

@@ -31,8 +31,15 @@ Value sweep::fromBits(Emitter &e, Value bits, Type type) {
 
 Value OperandMemory::getUnbuffered(int64_t operand, Val offset) {
   const Fold::Operand &own = k.fold.operands[operand];
-  Val bytes = offset * getStorageBytes(own.type);
-  return k.offsetPointer(k.importPointer(own), bytes);
+  int64_t bytes = getStorageBytes(own.type);
+  // A constant that is added last becomes part of the instruction.
+  if (auto sum = Value(offset).getDefiningOp<arith::AddIOp>();
+      sum && k.wrap(sum.getRhs()).getConstant()) {
+    Value first = getUnbuffered(operand, k.wrap(sum.getLhs()));
+    return k.offsetPointer(first, k.wrap(sum.getRhs()) * bytes);
+  }
+  Val distance = offset * bytes;
+  return k.offsetPointer(k.importPointer(own), distance);
 }
 
 Value OperandMemory::getPointer(int64_t operand, Val offset) {

@@ -235,8 +235,7 @@ Partials Operands::load(const Tile &tile) {
         traps ? guard : k.boolean(true),
         [&] { return emitMap(k, elements[point], indices[point], tile.lanes); },
         [&] { return combine.getFields({}); });
-    items.push_back(
-        {fields, guard.getConstant().value_or(0) ? Value() : guard});
+    items.push_back({fields, guard.isKnownTrue() ? Value() : guard});
   }
   return items;
 }

@@ -30,7 +30,7 @@ public:
         rowVectors(lanes > 1 && operands.laneAxis == Axis::Folded),
         combine(k, rowVectors ? 1 : lanes), team(k, combine),
         device(k, combine, k.plan(&plan::Plan::blockSteps)),
-        active(team.index < device.numSlices),
+        active(team.isAmongFirst(device.numSlices)),
         leads(active & team.member.equals(0)),
         ownSteps(k.select(active, device.numSteps, k.i32(0))),
         tileSteps(team.size * unroll),
@@ -49,6 +49,9 @@ private:
   /// Takes the tile's first step.
   using OrderedStep = function_ref<Partial(Val, Prefix)>;
 
+  bool hasWholeTiles() const {
+    return (ownSteps & (tileSteps - 1)).getConstant() == 0 && !stage;
+  }
   Tile getTile(Val first, bool ordered, bool guarded);
   Partial walkInOrder(const Prefix &start, bool stores, OrderedStep step);
   Partial foldOwnShare();
@@ -106,14 +109,14 @@ Tile SimtKernel::getTile(Val first, bool ordered, bool guarded) {
 }
 
 Tile SimtKernel::getOrderedTile(Val first) {
-  Tile tile = getTile(first, /*ordered=*/true, /*guarded=*/true);
+  Tile tile = getTile(first, /*ordered=*/true, /*guarded=*/!hasWholeTiles());
   tile.isWhole = ownSteps - first >= tileSteps;
   return tile;
 }
 
 /// How many of the team's runs hold elements.
 Val SimtKernel::countRuns(Val first) {
-  Val left = (ownSteps - first).max(0);
+  Val left = hasWholeTiles() ? tileSteps : (ownSteps - first).max(0);
   return rowVectors && !stage ? left : (left + (unroll - 1)) / unroll;
 }
 

@@ -43,6 +43,10 @@ Team::Team(KernelBuilder &k, const Combiner &combine) : k(k), combine(combine) {
         (contiguous ? machine.subgroupSize : lanes.getConstant().value_or(1)));
 }
 
+Val Team::isAmongFirst(Val count) const {
+  return (count >= teams).isKnownTrue() ? k.boolean(true) : index < count;
+}
+
 //===----------------------------------------------------------------------===//
 // Within a subgroup
 //===----------------------------------------------------------------------===//
@@ -57,6 +61,8 @@ Partial Team::shuffle(const Partial &partial, gpu::ShuffleMode mode, Val lane,
 Partial Team::keepIfInRun(Val exists, const Run &run, const Partial &earlier) {
   if (mayTrap(k.fold.op.getCombine()))
     exists = exists & (lane < run.count);
+  else if (run.needsOnlyLastLane)
+    return earlier;
   return combine.when(exists, earlier);
 }
 
@@ -152,13 +158,16 @@ void Team::scanRuns(MutableArrayRef<Run> runs, Val bits) {
 }
 
 SmallVector<Team::Run, 4> Team::scanSubgroup(ArrayRef<Partial> partials,
-                                             Val count) {
+                                             Val count, bool needsOnlyTotals) {
   SmallVector<Run, 4> runs;
   for (auto [number, partial] : llvm::enumerate(partials)) {
     Val first = (subgroup * partials.size() + number) * lanes;
     Values fields =
         partial.isUnset() ? combine.getFields(partial) : partial.fields;
-    runs.push_back({{fields, {}}, (count - first).min(lanes)});
+    bool isWhole = (count >= size * partials.size()).isKnownTrue();
+    runs.push_back({{fields, {}},
+                    isWhole ? lanes : (count - first).min(lanes),
+                    isWhole && needsOnlyTotals});
   }
   scanRuns(runs, laneBits);
   return runs;
@@ -190,7 +199,7 @@ static std::optional<gpu::AllReduceOperation> findNativeFold(const Fold &fold) {
 Partial Team::foldSubgroup(ArrayRef<Partial> runs, Val count) {
   auto byShuffles = [&] {
     Partials totals;
-    for (const Run &run : scanSubgroup(runs, count))
+    for (const Run &run : scanSubgroup(runs, count, /*needsOnlyTotals=*/true))
       totals.push_back(fromLastLane(run));
     return combine.fold(totals);
   };
@@ -229,7 +238,10 @@ Team::Scan Team::scanSlotsByLane(Val count) {
   Partial own = combine.load(exchange, getSlot(lane & (subgroups - 1)));
   Run run = {{own.fields, {}}, count};
   scanRuns(run, sizeBits - laneBits);
-  Partial before = fromMember(run, subgroup.min(count) - 1);
+  Partial before = fromMember(
+      run,
+      (count.equals(subgroups).isKnownTrue() ? subgroup : subgroup.min(count)) -
+          1);
   return {{before}, fromLastLane(run)};
 }
 
@@ -264,7 +276,7 @@ Partial Team::fold(ArrayRef<Partial> runs, Val count) {
 Team::Scan Team::scan(ArrayRef<Partial> runs, Val count) {
   Partials before;
   Partial earlierRuns;
-  for (const Run &run : scanSubgroup(runs, count)) {
+  for (const Run &run : scanSubgroup(runs, count, /*needsOnlyTotals=*/false)) {
     before.push_back(combine(earlierRuns, fromEarlierLane(run, k.i32(1))));
     earlierRuns = combine(earlierRuns, fromLastLane(run));
   }

@@ -26,6 +26,9 @@ public:
   /// The logarithm of `size`.
   Val sizeBits;
 
+  /// Whether `index` is below `count`.
+  Val isAmongFirst(Val count) const;
+
   /// Where the first of this thread's `runs` partials lies in the order that
   /// `fold` and `scan` keep. Each later one lies `lanes` further on.
   Val getFirstPosition(int64_t runs) const {
@@ -50,6 +53,8 @@ private:
     Partial inclusive;
     /// The lanes of this subgroup that hold a partial.
     Val count;
+    /// If so, the other lanes may take in anything.
+    bool needsOnlyLastLane = false;
   };
 
   Partial shuffle(const Partial &partial, mlir::gpu::ShuffleMode mode, Val lane,
@@ -61,7 +66,7 @@ private:
   Partial fromLastLane(const Run &run);
   void scanRuns(llvm::MutableArrayRef<Run> runs, Val bits);
   llvm::SmallVector<Run, 4> scanSubgroup(llvm::ArrayRef<Partial> partials,
-                                         Val count);
+                                         Val count, bool needsOnlyTotals);
   Partial foldSubgroup(llvm::ArrayRef<Partial> runs, Val count);
   Val getSlot(Val source) const { return source * teams + index; }
   Scan scanSlotsInTurn();

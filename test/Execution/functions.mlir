@@ -18,7 +18,9 @@
 // LOOP: result 1: i64 = 35
 
 // A cast to a dynamic shape, and math that is expanded for every target.
-// RUN: %run %t/cast.mlir --check --input [0,0,0,0] | FileCheck %s --check-prefixes=CAST,CHECK
+// libdevice's sine holds PTX that the simulator cannot run.
+// RUN: %if !(simulated && cuda) %{ %run %t/cast.mlir --check --input [0,0,0,0] \
+// RUN:   | FileCheck %s --check-prefixes=CAST,CHECK %}
 // CAST: 4xf32 = [1, 2, 3, 4]
 
 // CHECK: check: passed

@@ -34,6 +34,7 @@ public:
   bool isNull() const { return !value; }
   std::optional<int64_t> getConstant() const;
 
+  bool isKnownTrue() const { return getConstant().value_or(0) != 0; }
   /// A constant of this value's type.
   Val like(int64_t constant) const;
   /// Each truncates or zero-extends.

@@ -11,6 +11,8 @@
 #include "mlir/Conversion/GPUToROCDL/GPUToROCDLPass.h"
 #include "mlir/Dialect/AMDGPU/Utils/Chipset.h"
 #include "mlir/Dialect/LLVMIR/ROCDLDialect.h"
+#include "mlir/Dialect/Math/Transforms/Passes.h"
+#include "mlir/Transforms/WalkPatternRewriteDriver.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Process.h"
@@ -82,6 +84,13 @@ Value HipBackend::lowerShuffle(gpu::ShuffleOp shuffle) const {
   return e.emit<ROCDL::DsBpermuteOp>(type, source * 4, word);
 }
 
+/// The sine of a half is always NaN in Debian 12's libraries.
+static void computeMathInFloat(LLVM::LLVMFuncOp kernel) {
+  RewritePatternSet patterns(kernel.getContext());
+  populateMathF32ExpansionPatterns(patterns, [](StringRef) { return true; });
+  walkAndApplyPatterns(kernel, std::move(patterns));
+}
+
 void HipBackend::declareKernel(LLVM::LLVMFuncOp kernel) const {
   Builder b(kernel.getContext());
   auto *dialect = kernel.getContext()->getLoadedDialect<ROCDL::ROCDLDialect>();
@@ -92,6 +101,7 @@ void HipBackend::declareKernel(LLVM::LLVMFuncOp kernel) const {
   dialect->getFlatWorkGroupSizeAttrHelper().setAttr(
       kernel, b.getStringAttr(Twine(threads) + "," + Twine(threads)));
 
+  computeMathInFloat(kernel);
   pauseBetweenPolls(kernel,
                     [](Emitter &e) { e.emit<ROCDL::SSleepOp>(kPollSleep); });
   kernel.walk([&](gpu::ShuffleOp shuffle) {

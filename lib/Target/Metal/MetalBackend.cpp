@@ -127,7 +127,9 @@ static void lowerExchanges(LLVM::LLVMFuncOp kernel) {
 
 static void expandMissingMath(LLVM::LLVMFuncOp kernel) {
   auto isMissing = [](StringRef name) {
-    return llvm::is_contained({"cbrt", "erf", "erfc", "expm1", "log1p"}, name);
+    return llvm::is_contained(
+        {"math.cbrt", "math.erf", "math.erfc", "math.expm1", "math.log1p"},
+        name);
   };
   RewritePatternSet patterns(kernel.getContext());
   populateMathF32ExpansionPatterns(patterns, isMissing);

@@ -7,6 +7,7 @@
 #include "Workgroup.h"
 
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/ReplaceConstant.h"
 
@@ -72,7 +73,8 @@ static void replaceIntrinsics(Module &module) {
       if (!call)
         continue;
       if (!call->getCalledFunction())
-        refuse("no stand-in for inline assembly");
+        refuse("no stand-in for " +
+               cast<InlineAsm>(call->getCalledOperand())->getAsmString());
       call->setAttributes({});
       call->setCallingConv(CallingConv::C);
       IRBuilder<> b(call);

@@ -35,7 +35,8 @@ def check_hip(compile_as, target, path):
     for kernel in kernels:
         fields = dict(re.findall(r"^    \.(\w+): +(\S+)", kernel, re.MULTILINE))
         assert fields["wavefront_size"] == ("64" if chip.startswith("gfx9") else "32")
-        for name in ("private_segment_fixed_size", "vgpr_spill_count", "sgpr_spill_count"):
+        # A scalar register may move to a vector register's lane, but not to memory.
+        for name in ("private_segment_fixed_size", "vgpr_spill_count"):
             assert fields[name] == "0", f"{fields['name']}: {name} is {fields[name]}"
     code = run("llvm-objdump", "--disassemble", path).decode()
     assert code.count("s_endpgm") >= len(kernels) and "<unknown>" not in code
