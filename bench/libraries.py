@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from .process import map_in_parallel, run
+from .process import ToolError, map_in_parallel, run
 from .rows import Row
 from .workload import Workload
 
@@ -113,3 +113,5 @@ class Compiler:
                     output,
                 ]
             )
+        elif backend != "host":
+            raise ToolError(f"the benchmark has no floor for {self.target}")

@@ -276,7 +276,7 @@ void Operands::storePacked(int64_t operand, const Tile &tile,
 
 void Operands::storeOperand(int64_t operand, const Tile &tile,
                             ValueRange values) {
-  if (transposer)
+  if (transposer && !tile.column.isNull())
     return transposer->store(operand, tile, values);
   if (pack)
     return storePacked(operand, tile, values);

@@ -110,26 +110,37 @@ Partial SlotWalker::walkRun(const Tile &top, Val rows, const Prefix &prefix) {
 
 void SlotWalker::storeReduced(const Cursor &strip, Val length,
                               function_ref<Partial(Val)> getTotal) {
-  // Only these slots' outputs are sure to adjoin.
-  int64_t together = k.kind == plan::Kernel::Columns ? k.tile.unroll : 1;
   Val slots = countSlots(length);
-  k.loop(k.i32(0), slots, together, {}, [&](Val first, ValueRange) {
-    Tile top = getSlot(strip, length, first);
-    if (transposer)
-      transposer->enter(top, k.i32(1));
-    else
+  auto store = [&](Val number, bool isTransposed) {
+    Tile slot = getSlot(strip, length, number);
+    Partial total = getTotal(number);
+    total = combine(operands.loadInit(slot), total);
+    if (!isTransposed)
+      return operands.store({slot.cursors, slot.lanes, {}, slot.laneCount},
+                            total);
+    transposer->enter(slot, k.i32(1));
+    operands.store(slot, total);
+    transposer->drain(streams);
+  };
+  auto storeVectors = [&] {
+    // Only these slots' outputs are sure to adjoin.
+    int64_t together = pack || combine.lanes == 1 ? 1 : k.tile.unroll;
+    k.loop(k.i32(0), slots, together, {}, [&](Val first, ValueRange) {
+      Tile top = getSlot(strip, length, first);
       streams.open(top.cursors.front(), columns, k.i32(1),
                    top.laneCount.min(width * together));
-    k.forEach(k.i32(0), together > 1 ? (slots - first).min(together) : k.i32(1),
-              [&](Val next) {
-                Tile slot = getSlot(strip, length, first + next);
-                Partial total = getTotal(first + next);
-                operands.store(slot, combine(operands.loadInit(slot), total));
-              });
-    if (transposer)
-      transposer->drain(streams);
-    return Values();
-  });
+      k.forEach(k.i32(0),
+                together > 1 ? (slots - first).min(together) : k.i32(1),
+                [&](Val next) { store(first + next, /*isTransposed=*/false); });
+      return Values();
+    });
+  };
+  k.ifThen(transposer ? transposer->reducesToVectors() : k.boolean(true),
+           storeVectors, [&] {
+             k.forEach(k.i32(0), slots, [&](Val number) {
+               store(number, /*isTransposed=*/true);
+             });
+           });
 }
 
 Partial SlotWalker::mergeRows(const Partial &total) const {

@@ -46,6 +46,11 @@ static Value concatenate(Emitter &e, ValueRange pieces, int64_t lanes) {
   return permuteLanes(e, low, high, lanes, [](int64_t lane) { return lane; });
 }
 
+static auto getOutputs(const Fold &fold) {
+  size_t first = fold.op.getInputs().size();
+  return llvm::seq(first, first + fold.op.getOutputs().size());
+}
+
 Transposer::Transposer(KernelBuilder &k, OperandMemory &memory)
     : k(k), memory(memory), lanes(k.tile.lanes),
       columns(k.plan(&Plan::packColumns).toI32()) {
@@ -55,6 +60,13 @@ Transposer::Transposer(KernelBuilder &k, OperandMemory &memory)
             ? k.allocateWorkgroupBytes(k.tile.stageLength *
                                        operand.elementBytes)
             : Value());
+}
+
+Val Transposer::reducesToVectors() {
+  Val result = columns.equals(1);
+  for (size_t output : getOutputs(k.fold))
+    result = result & k.stride(output, Axis::Kept, 0).equals(1);
+  return result;
 }
 
 void Transposer::enter(const Tile &first, Val count) {
@@ -291,8 +303,7 @@ void Transposer::drainOperand(int64_t operand, Val isStreamed) {
 
 void Transposer::drain(OutputStreams &streams) {
   k.ifThen(top.column.equals(columns - 1), [&] {
-    size_t first = k.fold.op.getInputs().size();
-    auto outputs = llvm::seq(first, first + k.fold.op.getOutputs().size());
+    auto outputs = getOutputs(k.fold);
     Val isStreamed = k.boolean(true);
     Cursor corner = top.cursors.front();
     for (size_t output : outputs) {

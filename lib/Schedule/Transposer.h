@@ -19,6 +19,9 @@ class Transposer {
 public:
   Transposer(KernelBuilder &k, OperandMemory &memory);
 
+  /// Whether a reduction's outputs follow the lanes, and so need no buffer.
+  Val reducesToVectors();
+
   /// Later calls concern `rows` rows, from `top` down.
   void enter(const Tile &top, Val rows);
   /// Copies the inputs to their buffers, on the first column.

@@ -135,7 +135,11 @@ class Case:
 def run_program(seed, context, options):
     rng = np.random.default_rng(seed)
     # The step is coprime with the count, so that a few seeds give unlike operators.
-    program = Program(rng, OPERATORS[seed * 5 % len(OPERATORS)])
+    operator = OPERATORS[seed * 5 % len(OPERATORS)]
+    if options.device == "metal" and "f64" in operator.fields:
+        print(f"seed {seed} is left out, since Metal has no f64")
+        return True
+    program = Program(rng, operator)
     static = rng.random() < 0.25
     cases = [Case(rng, program) for _ in range(1 if static else options.cases)]
 

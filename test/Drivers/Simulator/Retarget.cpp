@@ -9,6 +9,7 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/ReplaceConstant.h"
 
 using namespace llvm;
@@ -66,6 +67,20 @@ static Value *emitAirArithmetic(IRBuilder<> &b, CallInst &call) {
   return id ? b.CreateIntrinsic(type, id, operands) : nullptr;
 }
 
+/// The optimiser gives `readlane` other types, and its stand-in takes a word.
+static Value *emitWordReadLane(IRBuilder<> &b, CallInst &call) {
+  Type *type = call.getType();
+  if (call.getIntrinsicID() != Intrinsic::amdgcn_readlane ||
+      type->isIntegerTy(32) || type->getPrimitiveSizeInBits() > 32)
+    return nullptr;
+  Type *bits = b.getIntNTy(type->getPrimitiveSizeInBits());
+  Value *word =
+      b.CreateZExt(b.CreateBitCast(call.getOperand(0), bits), b.getInt32Ty());
+  word = b.CreateIntrinsic(b.getInt32Ty(), Intrinsic::amdgcn_readlane,
+                           {word, call.getOperand(1)});
+  return b.CreateBitCast(b.CreateTrunc(word, bits), type);
+}
+
 static void replaceIntrinsics(Module &module) {
   for (Function &function : module)
     for (Instruction &inst : make_early_inc_range(instructions(function))) {
@@ -78,7 +93,10 @@ static void replaceIntrinsics(Module &module) {
       call->setAttributes({});
       call->setCallingConv(CallingConv::C);
       IRBuilder<> b(call);
-      if (Value *result = emitAirArithmetic(b, *call)) {
+      Value *result = emitAirArithmetic(b, *call);
+      if (!result)
+        result = emitWordReadLane(b, *call);
+      if (result) {
         call->replaceAllUsesWith(result);
         call->eraseFromParent();
       }

@@ -95,10 +95,6 @@ static uint32_t moveByDpp(uint32_t, uint32_t value, int control, int rows,
   refuse("no stand-in for DPP control " + llvm::Twine::utohexstr(control));
 }
 
-static float readFloatLane(float value, uint32_t lane) {
-  return std::bit_cast<float>(readLane(std::bit_cast<uint32_t>(value), lane));
-}
-
 template <typename T>
 static T reciprocal(T x) {
   return 1 / x;
@@ -186,7 +182,7 @@ void *sweep::simulator::findStandIn(llvm::StringRef name) {
       {"llvm.amdgcn.ds.bpermute", erase(amdgcn::permute)},
       {"llvm.amdgcn.readlane.i32", erase(amdgcn::readLane)},
       {"llvm.amdgcn.update.dpp.i32", erase(amdgcn::moveByDpp)},
-      {"llvm.amdgcn.readlane.f32", erase(amdgcn::readFloatLane)},
+
       {"llvm.amdgcn.trig.preop.f64", erase(amdgcn::reduceLargeAngle)},
       {"llvm.amdgcn.fract.f32", erase(amdgcn::fraction<float>)},
       {"llvm.amdgcn.fract.f64", erase(amdgcn::fraction<double>)},

@@ -1,4 +1,4 @@
-// RUN: sweep-compile %s --target metal --emit asm | FileCheck %s --implicit-check-not='{{[ (]}}ptr '
+// RUN: sweep-compile %s --target metal --emit asm | FileCheck %s --implicit-check-not='{{[ (]ptr }}'
 // RUN: sweep-compile %s --target metal --emit llvm \
 // RUN:   | FileCheck %s --check-prefix=FINAL --implicit-check-not=atomic --implicit-check-not=fcmp
 
