@@ -49,6 +49,10 @@ class Libraries:
         return self.folder / "cub-peers.so"
 
     @property
+    def plugin(self) -> Path:
+        return self.folder / "plugin"
+
+    @property
     def tuning(self) -> Path:
         return self.folder / "tuning"
 

@@ -27,7 +27,10 @@ for name in ["CUDA_PATH", "CUDA_VISIBLE_DEVICES", "POCL_CACHE_DIR", "XDG_CACHE_H
 
 # Intel's runtime ignores its own thread limits, but can be held to one core.
 one_core = f"taskset --cpu-list {min(os.sched_getaffinity(0))}"
+llvm_plugin = os.path.join(config.sweep_lib, "SweepLLVMPlugin.so")
 config.substitutions += [
+    ("%sweep_clang", f"clang -fpass-plugin={llvm_plugin}"),
+    ("%sweep_opt_llvm", f"opt -load-pass-plugin={llvm_plugin}"),
     ("%one_thread", f"env OMP_NUM_THREADS=1 POCL_CPU_MAX_CU_COUNT=1 {one_core}"),
     ("%python", config.python),
     ("%plugin", os.path.join(config.sweep_lib, "SweepMLIRPlugin.so")),

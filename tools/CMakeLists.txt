@@ -8,8 +8,10 @@ add_dependencies(sweep-compile SweepCall sweep_rt)
 
 add_library(SweepMLIRPlugin MODULE mlir-plugin/Plugin.cpp)
 target_link_libraries(SweepMLIRPlugin PRIVATE SweepPipeline)
-target_compile_definitions(SweepMLIRPlugin PRIVATE SWEEP_VERSION="${PROJECT_VERSION}")
-set_target_properties(SweepMLIRPlugin PROPERTIES PREFIX "")
+add_library(SweepLLVMPlugin MODULE llvm-plugin/Plugin.cpp)
+target_link_libraries(SweepLLVMPlugin PRIVATE SweepLLVMPasses)
+set_target_properties(SweepMLIRPlugin SweepLLVMPlugin PROPERTIES
+  PREFIX "" COMPILE_DEFINITIONS SWEEP_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(sweep-run)
 add_dependencies(sweep-run sweep-compile)

@@ -13,6 +13,7 @@ from .. import tune
 from ..libraries import SOURCE_ROOT, Compiler, Libraries, Variant
 from ..options import add_compiler_options
 from ..peers import cub
+from ..plugin import cases as plugin_cases
 from ..process import ToolError, exit_with, run, show_progress
 from ..rows import TABLES
 from .cases import CASES, FAULTS
@@ -52,6 +53,8 @@ def _compile_steps(compiler: Compiler, steps: Collection[str]) -> None:
     backend, _, chip = compiler.target.partition(":")
     if backend == "cuda" and any(row.key for row in rows):
         cub.build(libraries.cub, chip)
+    if "plugin" in steps and backend in plugin_cases.BACKENDS:
+        plugin_cases.build(compiler.tools, compiler.target, libraries.plugin)
     if "tuning" in steps:
         tune.pack(compiler.tools, compiler.target, libraries.tuning)
 

@@ -17,6 +17,8 @@ from bench.bundle.steps import SANITIZERS, TABLE_STEPS, add_steps_option
 from bench.device import find_device
 from bench.libraries import Libraries
 from bench.options import add_timing_options, make_timer, select_rows
+from bench.plugin.cases import BACKENDS
+from bench.plugin.timing import measure
 from bench.process import ToolError, exit_with, show_progress
 from bench.rows import TABLES
 from bench.suite import Suite
@@ -37,6 +39,8 @@ class Steps:
         if step in TABLE_STEPS:
             return self._time(step)
         path = self.options.output / f"{step}.log"
+        if step == "plugin":
+            return self._time_plugin(path)
         if step == "tuning":
             return self._tune(path)
         return self._sanitize(step, path) if step in SANITIZERS else self._check(path)
@@ -57,6 +61,16 @@ class Steps:
         wrapper = [sanitizer, "--tool", tool, "--error-exitcode", "99"]
         with path.open("w") as log:
             return _conclude(self.checker.check(cases, log, wrapper), len(cases), path)
+
+    def _time_plugin(self, path: Path) -> str:
+        checker, device = self.checker, self.checker.device
+        if device.backend not in BACKENDS:
+            return f"skipped, because its cases are not built for {device.backend}"
+        folder = checker.libraries.plugin
+        report = measure(checker.tools, device.name, folder, self.options.quick)
+        path.write_text(report)
+        print(report, flush=True)
+        return "passed"
 
     def _tune(self, path: Path) -> str:
         checker, libraries = self.checker, self.checker.libraries

@@ -8,7 +8,7 @@ from ..rows import TABLES
 TABLE_STEPS = {f"table-{table.lower()}": table for table in TABLES}
 SANITIZERS = ("initcheck", "racecheck", "memcheck")
 # The sanitizers come last, because their time is the least certain.
-STEPS = ("correctness", *TABLE_STEPS, "tuning", *SANITIZERS)
+STEPS = ("correctness", *TABLE_STEPS, "plugin", "tuning", *SANITIZERS)
 
 
 def add_steps_option(parser: ArgumentParser, steps: Sequence[str]) -> None:

@@ -17,6 +17,7 @@
 #include "sweep/Dialect/Sweep.h"
 #include "sweep/Passes.h"
 #include "sweep/Support/Emitter.h"
+#include "sweep/Support/Inverse.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -39,10 +40,8 @@ struct Run {
   Value stride;
 };
 
-/// For n < 2^31, n / d is (high(n * multiplier) + n) >> shift, d = 1 included.
-struct Inverse {
-  Value multiplier, shift;
-};
+/// The two words of an Inverse, for numerators below 2^31.
+using InverseWords = std::array<Value, 2>;
 
 class ExpandBroadcast
     : public sweep::impl::SweepExpandBroadcastBase<ExpandBroadcast> {
@@ -52,10 +51,11 @@ class ExpandBroadcast
   }
 
   void expand(BroadcastIndexOp op);
-  Inverse getInverse(Emitter &e, ValueRange extents);
+  InverseWords getInverse(Emitter &e, ValueRange extents);
 
   /// By the kernel's body and its arguments' numbers.
-  std::map<std::pair<Block *, SmallVector<unsigned>>, Inverse> passedInverses;
+  std::map<std::pair<Block *, SmallVector<unsigned>>, InverseWords>
+      passedInverses;
 };
 } // namespace
 
@@ -101,17 +101,21 @@ static Val getDivisor(Val extent) {
   return extent.min(BroadcastIndexOp::kDeltaLimit);
 }
 
-static Inverse computeInverse(Emitter &e, ValueRange extents) {
+static InverseWords computeInverse(Emitter &e, ValueRange extents) {
   Val divisor = getDivisor(multiplyExtents(e, extents));
-  Val zeros =
-      e.wrap(e.createOrFold<math::CountLeadingZerosOp>(Value(divisor - 1)));
-  Val shift = e.i64(64) - zeros;
-  Val excess = (e.i64(1) << shift) - divisor;
-  return {((excess << 32) / divisor + 1).toI32(), shift.toI32()};
+  auto bitWidth = [&](Val x) {
+    return e.i32(32) -
+           e.wrap(e.createOrFold<math::CountLeadingZerosOp>(Value(x)));
+  };
+  auto divideScaled = [&](Val x, Val) {
+    return ((x.toI64() << 32) / divisor).toI32();
+  };
+  auto inverse = Inverse<Val>::of(divisor.toI32(), bitWidth, divideScaled);
+  return {inverse.multiplier, inverse.shift};
 }
 
 /// Where the extents are a kernel's arguments, the launch computes the inverse.
-Inverse ExpandBroadcast::getInverse(Emitter &e, ValueRange extents) {
+InverseWords ExpandBroadcast::getInverse(Emitter &e, ValueRange extents) {
   auto kernel = e.getBlock()->getParent()->getParentOfType<gpu::GPUFuncOp>();
   SmallVector<unsigned> arguments;
   for (Value extent : extents)
@@ -134,12 +138,11 @@ Inverse ExpandBroadcast::getInverse(Emitter &e, ValueRange extents) {
 
   for (gpu::LaunchFuncOp launch : launches) {
     Emitter host(launch);
-    Inverse inverse = computeInverse(
+    InverseWords inverse = computeInverse(
         host, llvm::map_to_vector(arguments, [&](unsigned number) {
           return launch.getKernelOperand(number);
         }));
-    launch.getKernelOperandsMutable().append(
-        {inverse.multiplier, inverse.shift});
+    launch.getKernelOperandsMutable().append(inverse);
   }
   auto addArgument = [&] {
     unsigned number = kernel.getNumArguments();
@@ -187,7 +190,7 @@ void ExpandBroadcast::expand(BroadcastIndexOp op) {
   // `once` may be the op's own position, so finish it before using `each`.
   struct Boundary {
     Val start, jump;
-    Inverse inverse;
+    InverseWords inverse;
   };
   SmallVector<Boundary> boundaries;
   for (auto [run, next] :
@@ -210,11 +213,12 @@ void ExpandBroadcast::expand(BroadcastIndexOp op) {
   if (!runs.empty())
     offset = offset + quotient.toI64() * each.wrap(runs.front().stride);
   for (const Boundary &boundary : boundaries) {
+    Inverse<Val> inverse = {each.wrap(boundary.inverse[0]),
+                            each.wrap(boundary.inverse[1])};
     Val n = quotient + boundary.start;
     Val high = each.wrap(
-        each.emit<arith::MulUIExtendedOp>(n, boundary.inverse.multiplier)
-            .getHigh());
-    quotient = (high + n) >> each.wrap(boundary.inverse.shift);
+        each.emit<arith::MulUIExtendedOp>(n, inverse.multiplier).getHigh());
+    quotient = inverse.divideSmall(n, high);
     offset = offset + quotient.toI64() * boundary.jump;
   }
   op.replaceAllUsesWith(Value(offset));

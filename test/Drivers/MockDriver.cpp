@@ -88,7 +88,10 @@ MockImage::MockImage(const void *image, simulator::Machine machine)
     }
     return 0;
   };
-  dl_iterate_phdr(search, this);
+  if (text.starts_with("; ModuleID"))
+    ir = text;
+  else
+    dl_iterate_phdr(search, this);
 }
 
 Kernel MockImage::findKernel(const std::string &name) const {

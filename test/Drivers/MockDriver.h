@@ -71,7 +71,7 @@ Kernel getAffineKernel();
 /// A module for CUDA or HIP.
 class MockImage {
 public:
-  /// A real image's IR lies beside the loaded library that holds it.
+  /// An image is IR itself, or has it beside the loaded library that holds it.
   MockImage(const void *image, simulator::Machine machine);
 
   bool runsOn(std::string_view chip) const {

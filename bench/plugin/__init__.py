@@ -1,0 +1,1 @@
+"""Times small folds with and without the LLVM plugin."""

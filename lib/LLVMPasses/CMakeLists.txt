@@ -1,0 +1,10 @@
+sweep_add_library(SweepLLVMPasses
+  SOURCES
+    Divider.cpp
+    ExpandBroadcast.cpp
+    Register.cpp
+    SelectPartials.cpp
+    ShortLoops.cpp
+    SlotUses.cpp
+    SplitCopies.cpp
+    WidenFlags.cpp)
