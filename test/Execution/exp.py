@@ -25,7 +25,9 @@ with np.errstate(all="ignore"):
 finite, result = np.isfinite(rounded), y.read()
 if sys.argv[2] == "metal":
     # Its arithmetic may flush a subnormal result.
-    result = np.where((rounded < np.finfo(np.float32).tiny) & (result == 0), rounded, result)
+    result = np.where(
+        (rounded < np.finfo(np.float32).tiny) & (result == 0), rounded, result
+    )
 np.testing.assert_array_equal(result[~finite], rounded[~finite])
 ulps = np.abs(result[finite] - exact[finite]) / np.spacing(rounded[finite])
 assert ulps.max() <= int(sys.argv[3]), f"{ulps.max()} ulp"

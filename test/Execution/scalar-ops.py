@@ -13,9 +13,37 @@ import sys
 
 import numpy as np
 
-PREDICATES = "oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno".split()
+PREDICATES = [
+    "oeq",
+    "ogt",
+    "oge",
+    "olt",
+    "ole",
+    "one",
+    "ord",
+    "ueq",
+    "ugt",
+    "uge",
+    "ult",
+    "ule",
+    "une",
+    "uno",
+]
 # Subnormals of f32, of bf16 and of f16 come last.
-VALUES = [0.0, -0.0, 1.5, -1.5, 7.25, np.inf, -np.inf, np.nan, 1e-45, -1e-45, 1e-39, 1e-7]
+VALUES = [
+    0.0,
+    -0.0,
+    1.5,
+    -1.5,
+    7.25,
+    np.inf,
+    -np.inf,
+    np.nan,
+    1e-45,
+    -1e-45,
+    1e-39,
+    1e-7,
+]
 
 prefix, *compiler = sys.argv[1:]
 x, y = np.array(list(itertools.product(VALUES, VALUES)), np.float32).T

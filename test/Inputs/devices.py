@@ -112,7 +112,9 @@ def find_simulators(build, path):
         features = [device.partition(":")[0], "simt", "simulated"]
         # Metal is opened by its path, which only a loaded library can match.
         preload = {"LD_PRELOAD": str(mocks / library)} if name == "metal" else {}
-        own = Configuration(f"sim-{name}", device, features, environment=shared | preload)
+        own = Configuration(
+            f"sim-{name}", device, features, environment=shared | preload
+        )
         if os.environ.get("SWEEP_TEST_HUGE") != "1":
             own.only = QUICK_SIMULATIONS.get(name, ())
         if (mocks / library).exists():

@@ -11,8 +11,8 @@
 
 #include "Air.h"
 
-#include "llvm/IR/Constants.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/TypedPointerType.h"

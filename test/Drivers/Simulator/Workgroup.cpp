@@ -39,7 +39,8 @@ struct Workgroup {
   /// Counts arrivals and exits, to tell when nothing moves.
   uint64_t events = 0;
   Barrier barrier = {};
-  std::vector<Subgroup> subgroups = std::vector<Subgroup>(size / machine.subgroupSize);
+  std::vector<Subgroup> subgroups =
+      std::vector<Subgroup>(size / machine.subgroupSize);
   std::vector<fiber> schedulers = std::vector<fiber>(size);
 };
 } // namespace

@@ -51,7 +51,9 @@ def get_bodies(bitcode):
     text = run("llvm-dis-14", stdin=bitcode)
     run("llvm-as-14", "-o", "/dev/null", stdin=text)
     text = re.sub(r"#\d+", "#", text.decode())
-    return dict(re.findall(r"^define void @(\w+)(.*?)^}", text, re.MULTILINE | re.DOTALL))
+    return dict(
+        re.findall(r"^define void @(\w+)(.*?)^}", text, re.MULTILINE | re.DOTALL)
+    )
 
 
 def check_metal(compile_as, *_):
@@ -70,11 +72,18 @@ def check(source, target):
 
     if target == "metal" and "f64" in source:
         command = ["sweep-compile", "-", "--target=metal", "--emit=asm"]
-        refusal = subprocess.run(command, input=source, capture_output=True, text=True, check=False)
+        refusal = subprocess.run(
+            command, input=source, capture_output=True, text=True, check=False
+        )
         assert "does not support f64" in refusal.stderr
         return
     with tempfile.TemporaryDirectory() as folder:
-        checks = {"cuda": check_cuda, "hip": check_hip, "metal": check_metal, "opencl": check_opencl}
+        checks = {
+            "cuda": check_cuda,
+            "hip": check_hip,
+            "metal": check_metal,
+            "opencl": check_opencl,
+        }
         checks[target.partition(":")[0]](compile_as, target, Path(folder, "kernels"))
 
 
@@ -97,7 +106,9 @@ parser.add_argument("targets", nargs="+")
 options = parser.parse_args()
 failures = []
 for position, target in enumerate(options.targets):
-    for name, source in list(list_sources().items())[position % options.every :: options.every]:
+    for name, source in list(list_sources().items())[
+        position % options.every :: options.every
+    ]:
         try:
             check(source, target)
         except (AssertionError, subprocess.CalledProcessError) as error:
