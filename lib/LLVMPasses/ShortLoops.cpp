@@ -88,10 +88,10 @@ void sweep::llvm_passes::divertShortRuns(Loop &loop,
 
   formLCSSARecursively(*loop.getOutermostLoop(), dominators, &loops,
                        &evolution);
-  Value *runsLong = guessRunsLong(loop, evolution);
+  WeakTrackingVH runsLong = guessRunsLong(loop, evolution);
   BasicBlock *entry = loop.getLoopPreheader();
   SplitEdge(entry, loop.getHeader(), &dominators, &loops);
-  SmallVector<std::pair<PHINode *, Value *>> starts;
+  SmallVector<std::pair<WeakVH, WeakTrackingVH>> starts;
   for (PHINode &phi : loop.getHeader()->phis())
     starts.emplace_back(&phi,
                         phi.getIncomingValueForBlock(loop.getLoopPreheader()));
@@ -100,12 +100,15 @@ void sweep::llvm_passes::divertShortRuns(Loop &loop,
   peelLoop(&loop, kShortIterations, /*PeelLast=*/false, &loops, &evolution,
            dominators, &analyses.getResult<AssumptionAnalysis>(function),
            /*PreserveLCSSA=*/true, copies);
-  if (!runsLong)
+  // Peeling drops a phi that it has made constant, and then the loop relies on
+  // the peeled iterations.
+  BasicBlock *joint = loop.getLoopPreheader(),
+             *peeled = joint->getSinglePredecessor();
+  if (!runsLong || !peeled || is_contained(make_first_range(starts), nullptr))
     return;
 
-  BasicBlock *peeled = loop.getLoopPreheader(),
-             *joint = SplitEdge(peeled, loop.getHeader(), &dominators, &loops);
-  for (auto [phi, start] : starts) {
+  for (auto &[handle, start] : starts) {
+    auto *phi = cast<PHINode>(handle);
     PHINode *either = PHINode::Create(phi->getType(), 2, "", joint->begin());
     either->addIncoming(phi->getIncomingValueForBlock(joint), peeled);
     either->addIncoming(start, entry);

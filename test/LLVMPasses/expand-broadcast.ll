@@ -58,6 +58,26 @@ exit:
   ret void
 }
 
+; After its first iteration, %first is constant, so none may skip that one.
+; REMARK: a division became a multiplication in 64 bits
+; CHECK-LABEL: @first_differs(
+; CHECK-NOT: br i1
+; CHECK: udiv i64 7, %d
+define void @first_differs(i64 %count, i64 %d) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %first = phi i64 [ 7, %entry ], [ 9, %loop ]
+  %quotient = udiv i64 %first, %d
+  call void @use(i64 %quotient)
+  %next = add i64 %i, 1
+  %more = icmp ult i64 %next, %count
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
 ; REMARK: a division stays, because its loop is too short
 ; REMARK: a division stays, because its divisor changes in the loop
 ; REMARK: a division stays, because it is not of one integer of 8, 16, 32 or 64 bits
