@@ -14,7 +14,9 @@
 #include "mlir/Dialect/GPU/Utils/GPUUtils.h"
 
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace mlir;
 using namespace sweep;
@@ -32,10 +34,7 @@ private:
     populateGpuToLLVMSPVConversionPatterns(converter, patterns);
   }
 
-  /// Legalisation must follow the optimiser, so `emit` runs both.
-  llvm::Error optimize(llvm::Module &) const override {
-    return llvm::Error::success();
-  }
+  llvm::Error optimize(llvm::Module &module) const override;
 
   llvm::Expected<std::string> emit(llvm::Module &module,
                                    Output output) const override {
@@ -95,6 +94,33 @@ void OpenCLBackend::declareKernel(LLVM::LLVMFuncOp kernel) const {
     shuffle.getOffsetMutable().assign(source & (machine.subgroupSize - 1));
     shuffle.setMode(gpu::ShuffleMode::IDX);
   });
+}
+
+/// PoCL adds barriers to each loop that it knows all work-items reach, and then
+/// confuses one loop with another. So let only the first work-item, which is
+/// the only one, past the entry block.
+static void hideUniformLoops(llvm::Function &kernel) {
+  llvm::IRBuilder<> b(kernel.getEntryBlock().getTerminator());
+  llvm::FunctionCallee getLocalId = kernel.getParent()->getOrInsertFunction(
+      "_Z12get_local_idj", b.getInt64Ty(), b.getInt32Ty());
+  llvm::cast<llvm::Function>(getLocalId.getCallee())
+      ->setCallingConv(llvm::CallingConv::SPIR_FUNC);
+  llvm::CallInst *id = b.CreateCall(getLocalId, b.getInt32(0));
+  id->setCallingConv(llvm::CallingConv::SPIR_FUNC);
+  llvm::Value *isOther = b.CreateIsNotNull(id);
+  llvm::ReplaceInstWithInst(
+      llvm::SplitBlockAndInsertIfThen(isOther, b.GetInsertPoint(),
+                                      /*Unreachable=*/true),
+      llvm::ReturnInst::Create(b.getContext()));
+}
+
+/// Legalisation must follow the optimiser, so `emit` runs both.
+llvm::Error OpenCLBackend::optimize(llvm::Module &module) const {
+  for (llvm::Function &kernel : module)
+    if (!target.capabilities.isSimt() &&
+        kernel.getCallingConv() == llvm::CallingConv::SPIR_KERNEL)
+      hideUniformLoops(kernel);
+  return llvm::Error::success();
 }
 
 std::unique_ptr<Backend> sweep::createOpenCLBackend(const Target &target) {
