@@ -173,8 +173,10 @@ static void addStagedKernel(Fold &fold, Kernel kernel, int64_t lanes) {
       lanes > 1 ? machine.tuning.scanLoads : machine.tuning.reduceLoads;
   int64_t share =
       std::max<int64_t>(3, loads * machine.vectorBytes / inputBytes);
+  // Inputs beside the first may be lone elements, which each take an address.
+  int64_t addressBytes = 8 * share * (fold.op.getInputs().size() - 1);
   tile.groupsPerUnit = chooseGroupsPerUnit(
-      fold, lanes > 1 ? getHeldBytes(fold, lanes) * 2 : 0, 1);
+      fold, lanes > 1 ? getHeldBytes(fold, lanes) * 2 : addressBytes, 1);
   // Threads that are an odd number of steps apart use different banks.
   for (tile.unroll = (share - 1) | 1; tile.unroll >= 3; tile.unroll -= 2) {
     tile.stageLength = tile.unroll * lanes * machine.groupSize;

@@ -28,6 +28,7 @@ CASES = [
     ((77, 301, 1), DENSE),
     ((9001, 7, 1), DENSE),  # Short rows.
     ((9001, 3, 1), DENSE),
+    ((9001, 2, 1), DENSE),
     ((1001, 23, 1), DENSE),
     ((530, 23, 1), GAPS),
     ((1, 70_001, 8), DENSE),  # Few columns.
@@ -143,5 +144,5 @@ for name, op in OPS.items():
     kernels, reached = check(name, op, CASES)
     assert reached == kernels, f"{name} never ran {kernels - reached}"
 for name, op in NESTED.items():
-    kernels, reached = check(name, op, [((40, 36, 20), GAPS)])
+    kernels, reached = check(name, op, [((40, 28, 20), GAPS)])
     assert reached == {name} or name not in kernels, f"{name} ran as {reached}"

@@ -118,9 +118,8 @@ static int exponent(T x) {
   std::frexp(x, &result);
   return result;
 }
-static double reduceLargeAngle() {
-  refuse("no stand-in for angles this large");
-}
+/// Only huge angles use the result, but LLVM may compute it for any.
+static double reduceLargeAngle() { return std::nan(""); }
 } // namespace amdgcn
 
 namespace air {
