@@ -91,7 +91,7 @@ bool MergeRewriter::mayPointElsewhere(Value *pointer) const {
 
 Value *MergeRewriter::getNumber(Value *pointer) {
   IRBuilder<> b(pointer->getContext());
-  auto found = places.find(pointer);
+  const auto *found = places.find(pointer);
   if (found == places.end() || isa<AllocaInst>(pointer))
     return b.getInt32(found == places.end() ? 0 : found->second.front().number);
   if (Value *known = numbers.lookup(pointer))

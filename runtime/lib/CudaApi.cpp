@@ -92,9 +92,10 @@ private:
     return {scope, handle};
   }
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
+// NOLINTBEGIN(bugprone-macro-parentheses): a declarator takes none.
 #define SWEEP_DECLARE(name, suffix, parameters)                                \
   Result(*name) parameters = nullptr;
+  // NOLINTEND(bugprone-macro-parentheses)
   SWEEP_CUDA_FUNCTIONS(SWEEP_DECLARE)
 #undef SWEEP_DECLARE
 };

@@ -72,9 +72,10 @@ private:
     return {ordinal, ordinal};
   }
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
+// NOLINTBEGIN(bugprone-macro-parentheses): a declarator takes none.
 #define SWEEP_DECLARE(result, name, parameters)                                \
   result(*name) parameters = nullptr;
+  // NOLINTEND(bugprone-macro-parentheses)
   SWEEP_HIP_FUNCTIONS(SWEEP_DECLARE)
 #undef SWEEP_DECLARE
 };

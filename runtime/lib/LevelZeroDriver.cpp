@@ -16,7 +16,8 @@ namespace {
 struct Gpu {
   ze_driver_handle_t driver;
   ze_device_handle_t handle;
-  ze_device_properties_t general = {ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES};
+  ze_device_properties_t general = {
+      .stype = ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES, .type = ZE_DEVICE_TYPE_GPU};
   ze_device_compute_properties_t compute = {
       ZE_STRUCTURE_TYPE_DEVICE_COMPUTE_PROPERTIES};
   ze_device_module_properties_t modules = {

@@ -113,9 +113,10 @@ public:
   virtual std::pair<Scope, int> findOwner(Stream stream) const = 0;
 
   const Traits traits;
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
+// NOLINTBEGIN(bugprone-macro-parentheses): a declarator takes none.
 #define SWEEP_DECLARE(member, cuda, suffix, hip, parameters)                   \
   Result(*member) parameters = nullptr;
+  // NOLINTEND(bugprone-macro-parentheses)
   SWEEP_STREAM_FUNCTIONS(SWEEP_DECLARE)
 #undef SWEEP_DECLARE
 };

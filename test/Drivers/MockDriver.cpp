@@ -109,5 +109,6 @@ std::vector<uint64_t> sweep::test::unpackArguments(void **extra,
       extra[4] != endKey)
     simulator::refuse("a launch's extra options are malformed");
   const auto *words = static_cast<const uint64_t *>(extra[1]);
-  return {words, words + *static_cast<size_t *>(extra[3]) / sizeof(uint64_t)};
+  size_t count = *static_cast<size_t *>(extra[3]) / sizeof(uint64_t);
+  return {words, words + count};
 }
