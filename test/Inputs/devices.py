@@ -14,6 +14,8 @@ QUICK_SIMULATIONS = {
     "gfx1100": ("shape-classes.py", "types.mlir"),
     "gfx1201": ("examples.test",),
 }
+# Intel's driver takes up to 20 minutes to build all the tests on a GPU's schedules.
+QUICK_INTEL_SIMT = ("shape-classes.py", "random-ops.py", "opencl-gpu.test")
 
 
 @dataclasses.dataclass
@@ -95,6 +97,8 @@ def find_opencl(driver, sweep_run):
         # PoCL's default takes about ten times as long to build these kernels.
         method = os.environ.get("POCL_WORK_GROUP_METHOD", "cbs")
         nvidia.environment = environment | {"POCL_WORK_GROUP_METHOD": method}
+    elif os.environ.get("SWEEP_TEST_HUGE") != "1":
+        nvidia.only = QUICK_INTEL_SIMT
     return [own, nvidia]
 
 
