@@ -72,6 +72,13 @@ configurations = devices.find_configurations(
     config.sweep_build, config.environment["PATH"]
 )
 for configuration in configurations:
+    quick = devices.QUICK_TESTS.get(configuration.name)
+    if quick and "huge" not in config.available_features:
+        configuration.only = quick
+        lit_config.note(
+            f"to save time, {configuration.name} runs only {', '.join(quick)};"
+            " set SWEEP_TEST_HUGE=1 for the rest"
+        )
     if not configuration.missing:
         continue
     reason = f"cannot test on {configuration.name}: {configuration.missing}"

@@ -144,16 +144,14 @@ LogicalResult Compiler::schedule() {
 }
 
 FailureOr<std::string> Compiler::emitKernels(llvm::Module &kernels) {
-  Backend::Output output =
-      options.artifact == Artifact::LLVM       ? Backend::Output::FinalIR
-      : options.artifact == Artifact::Assembly ? Backend::Output::Assembly
-                                               : Backend::Output::Binary;
-  FailureOr<std::string> text = report(backend->emit(kernels, output));
-  if (succeeded(text) && options.artifact == Artifact::LLVM) {
-    text->clear();
-    llvm::raw_string_ostream(*text) << kernels;
+  if (options.artifact == Artifact::LLVM) {
+    std::string text;
+    llvm::raw_string_ostream(text) << kernels;
+    return text;
   }
-  return text;
+  return report(backend->emit(kernels, options.artifact == Artifact::Assembly
+                                           ? Backend::Output::Assembly
+                                           : Backend::Output::Binary));
 }
 
 FailureOr<std::string>

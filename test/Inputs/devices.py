@@ -9,13 +9,14 @@ from pathlib import Path
 import lit.formats
 import lit.Test
 
-# These chips share most of their lowering with another.
-QUICK_SIMULATIONS = {
-    "gfx1100": ("shape-classes.py", "types.mlir"),
-    "gfx1201": ("examples.test",),
+# All that these run without SWEEP_TEST_HUGE=1.
+QUICK_TESTS = {
+    # These chips share most of their lowering with another.
+    "sim-gfx1100": ("shape-classes.py", "types.mlir"),
+    "sim-gfx1201": ("examples.test",),
+    # Intel's driver takes up to 20 minutes to build all the tests on a GPU's schedules.
+    "intel-simt": ("shape-classes.py", "random-ops.py", "opencl-gpu.test"),
 }
-# Intel's driver takes up to 20 minutes to build all the tests on a GPU's schedules.
-QUICK_INTEL_SIMT = ("shape-classes.py", "random-ops.py", "opencl-gpu.test")
 
 
 @dataclasses.dataclass
@@ -97,8 +98,6 @@ def find_opencl(driver, sweep_run):
         # PoCL's default takes about ten times as long to build these kernels.
         method = os.environ.get("POCL_WORK_GROUP_METHOD", "cbs")
         nvidia.environment = environment | {"POCL_WORK_GROUP_METHOD": method}
-    elif os.environ.get("SWEEP_TEST_HUGE") != "1":
-        nvidia.only = QUICK_INTEL_SIMT
     return [own, nvidia]
 
 
@@ -119,8 +118,6 @@ def find_simulators(build, path):
         own = Configuration(
             f"sim-{name}", device, features, environment=shared | preload
         )
-        if os.environ.get("SWEEP_TEST_HUGE") != "1":
-            own.only = QUICK_SIMULATIONS.get(name, ())
         if (mocks / library).exists():
             probe(own, f"{build}/bin/sweep-run")
         else:

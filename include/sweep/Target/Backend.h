@@ -34,8 +34,6 @@ public:
                                           llvm::LLVMContext &context) const;
 
   enum class Output {
-    /// Only makes the last changes to the module.
-    FinalIR,
     Assembly,
     Binary,
     /// What a library embeds for the runtime to load.

@@ -117,8 +117,6 @@ llvm::Error CudaBackend::optimize(llvm::Module &module) const {
 
 llvm::Expected<std::string> CudaBackend::emit(llvm::Module &module,
                                               Output output) const {
-  if (output == Output::FinalIR)
-    return "";
   auto machine = createMachine();
   if (!machine)
     return machine.takeError();

@@ -159,8 +159,6 @@ llvm::Error HipBackend::optimize(llvm::Module &module) const {
 
 llvm::Expected<std::string> HipBackend::emit(llvm::Module &module,
                                              Output output) const {
-  if (output == Output::FinalIR)
-    return "";
   auto machine = createMachine();
   if (!machine)
     return machine.takeError();

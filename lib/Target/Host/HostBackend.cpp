@@ -157,7 +157,7 @@ llvm::Error HostBackend::optimize(llvm::Module &module) const {
 llvm::Expected<std::string> HostBackend::emit(llvm::Module &module,
                                               Output output) const {
   // The kernels are linked into a library, not embedded in it.
-  if (output == Output::FinalIR || output == Output::Image)
+  if (output == Output::Image)
     return "";
   auto machine = createBaselineHostMachine(target.platform);
   if (!machine)

@@ -17,8 +17,6 @@
 
 namespace sweep::air {
 
-constexpr unsigned kConstantSpace = 2;
-
 struct Version {
   uint16_t major, minor;
 };

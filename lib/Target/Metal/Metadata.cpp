@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "../Legalize/Rewrite.h"
 #include "Air.h"
 
 #include "llvm/IR/Constants.h"
@@ -76,7 +77,7 @@ void Describer::describeModule() {
 MDNode *Describer::describeBuffer(Argument &buffer) {
   unsigned slot = buffer.getArgNo(),
            space = buffer.getType()->getPointerAddressSpace();
-  bool isWords = space == air::kConstantSpace;
+  bool isWords = space == legalize::ReadOnly;
   std::string name = isWords ? "words" : "buffer" + std::to_string(slot);
   return node(slot, "air.buffer", "air.location_index", slot, 1u,
               isWords ? "air.read" : "air.read_write", "air.address_space",

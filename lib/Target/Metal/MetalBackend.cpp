@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "../Backends.h"
+#include "../Legalize/Rewrite.h"
 #include "Air.h"
 #include "sweep/Support/Emitter.h"
 #include "sweep/Support/Storage.h"
@@ -34,8 +35,6 @@ private:
   }
   llvm::Expected<std::string> emit(llvm::Module &module,
                                    Output output) const override {
-    if (output == Output::FinalIR)
-      return "";
     return output == Output::Assembly ? air::print(module)
                                       : air::writeLibrary(module);
   }
@@ -70,7 +69,7 @@ static void passArguments(LLVM::LLVMFuncOp kernel) {
   Emitter e(kernel.getLoc(), &entry, entry.begin());
   unsigned count = entry.getNumArguments();
   Value words = entry.addArgument(
-      e.getType<LLVM::LLVMPointerType>(air::kConstantSpace), e.getLoc());
+      e.getType<LLVM::LLVMPointerType>(legalize::ReadOnly), e.getLoc());
   for (BlockArgument argument : entry.getArguments().take_front(count)) {
     Value word =
         loadValue(e, e.offsetPointer(words, e.i64(8 * argument.getArgNumber())),

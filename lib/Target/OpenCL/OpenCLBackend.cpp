@@ -114,13 +114,12 @@ static void hideUniformLoops(llvm::Function &kernel) {
       llvm::ReturnInst::Create(b.getContext()));
 }
 
-/// Legalisation must follow the optimiser, so `emit` runs both.
 llvm::Error OpenCLBackend::optimize(llvm::Module &module) const {
   for (llvm::Function &kernel : module)
     if (!target.capabilities.isSimt() &&
         kernel.getCallingConv() == llvm::CallingConv::SPIR_KERNEL)
       hideUniformLoops(kernel);
-  return llvm::Error::success();
+  return spirv::legalizeModule(module);
 }
 
 std::unique_ptr<Backend> sweep::createOpenCLBackend(const Target &target) {

@@ -11,8 +11,6 @@
 
 #include "llvm/IR/Module.h"
 
-#include "llvm/Transforms/Utils/Cloning.h"
-
 #include <spirv-tools/libspirv.hpp>
 
 #include <cstring>
@@ -39,7 +37,12 @@ static Error legalizeKernel(Function &kernel) {
   return Error::success();
 }
 
-static Error legalizeModule(Module &module) {
+Error legalizeModule(Module &module) {
+  auto machine = createTargetMachine(tripleName, "", "");
+  if (!machine)
+    return machine.takeError();
+  module.setTargetTriple((*machine)->getTargetTriple());
+  module.setDataLayout((*machine)->createDataLayout());
   if (Error error = verify(module, "on input"))
     return error;
   if (Error error = prepareModule(module))
@@ -86,14 +89,8 @@ Expected<std::string> emitBinary(Module &module) {
     return machine.takeError();
   // The back end's own optimisations would undo legalisation.
   (*machine)->setOptLevel(CodeGenOptLevel::None);
-  module.setTargetTriple((*machine)->getTargetTriple());
-  module.setDataLayout((*machine)->createDataLayout());
-  if (Error error = legalizeModule(module))
-    return error;
-
-  // The back end rewrites the module that it is given.
-  Expected<std::string> binary = generateCode(**machine, *CloneModule(module),
-                                              CodeGenFileType::ObjectFile);
+  Expected<std::string> binary =
+      generateCode(**machine, module, CodeGenFileType::ObjectFile);
   if (!binary)
     return binary;
   if (Error error = withTools(*binary, [](auto &tools, const auto &words) {

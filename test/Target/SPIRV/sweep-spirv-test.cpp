@@ -11,6 +11,7 @@
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/SourceMgr.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 
@@ -37,7 +38,8 @@ int main(int argc, char **argv) {
   }
 
   ExitOnError orExit("error: ");
-  std::string binary = orExit(sweep::spirv::emitBinary(*module));
+  orExit(sweep::spirv::legalizeModule(*module));
+  std::string binary = orExit(sweep::spirv::emitBinary(*CloneModule(*module)));
   if (output == Output::LLVM)
     outs() << *module;
   else if (output == Output::Assembly)

@@ -18,12 +18,14 @@ class Module;
 
 namespace sweep::spirv {
 
-/// Optimises and legalises the `spir_kernel` functions of `module`, and returns
-/// them as a validated SPIR-V binary. `module` is left holding the legalised
-/// IR. An error names the type or operation that OpenCL cannot take.
+/// Optimises and legalises the `spir_kernel` functions of `module`. An error
+/// names the type or operation that OpenCL cannot take.
 ///
 /// OpenCL buffers are handles, so each `ptr addrspace(1)` parameter gains an
 /// i64 byte offset directly after it.
+llvm::Error legalizeModule(llvm::Module &module);
+
+/// Turns a legalised module, which it rewrites, into a validated SPIR-V binary.
 llvm::Expected<std::string> emitBinary(llvm::Module &module);
 
 /// Returns the assembly text of a SPIR-V binary.
