@@ -2,6 +2,7 @@ sweep_add_mlir_library(SweepDialect
   SOURCES
     Bufferization.cpp
     ElementTypes.cpp
+    FoldBuilder.cpp
     FoldOpInterface.cpp
     FoldOps.cpp
     FoldSyntax.cpp

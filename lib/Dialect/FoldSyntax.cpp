@@ -25,7 +25,8 @@ struct OperandGroup {
 } // namespace
 
 constexpr StringLiteral kRegionNames[] = {"map", "combine", "finalize"};
-constexpr StringLiteral kFlags[] = {"commutative", "exclusive", "reverse"};
+constexpr StringLiteral kFlags[] = {"commutative", "serial", "exclusive",
+ "reverse"};
 
 static ParseResult parseClauses(OpAsmParser &parser, OperationState &state,
                                 bool isScan, OperandGroup &init,
@@ -36,7 +37,7 @@ static ParseResult parseClauses(OpAsmParser &parser, OperationState &state,
     StringRef clause;
     if (parser.parseOptionalKeyword(
             &clause, {"init", "neutral", "indexing_maps", "segments",
-                      "commutative", "exclusive", "reverse"}))
+                      "commutative", "serial", "exclusive", "reverse"}))
       return success();
     if (llvm::is_contained(seen, clause))
       return parser.emitError(loc) << "has '" << clause << "' twice";
@@ -52,11 +53,12 @@ static ParseResult parseClauses(OpAsmParser &parser, OperationState &state,
       if (parser.parseEqual() ||
           parser.parseAttribute(maps, clause, state.attributes))
         return failure();
-    } else if (isScan || clause == "commutative") {
+    } else if (clause == "commutative" || isScan != (clause == "serial")) {
       state.addAttribute(clause, parser.getBuilder().getUnitAttr());
     } else {
       return parser.emitError(loc)
-             << "cannot be '" << clause << "'; only sweep.scan can";
+             << "cannot be '" << clause << "'; only "
+             << (isScan ? "sweep.reduce" : "sweep.scan") << " can";
     }
   }
 }
@@ -84,7 +86,7 @@ static ParseResult parseFold(OpAsmParser &parser, OperationState &state,
   Builder &builder = parser.getBuilder();
   OperandGroup inputs, outputs, init, neutral;
   StringRef dimsName = isScan ? "dim" : "dims";
-  if (parser.parseKeyword("ins") || inputs.parse(parser) ||
+  if ((succeeded(parser.parseOptionalKeyword("ins")) && inputs.parse(parser)) ||
       parser.parseKeyword("outs") || outputs.parse(parser) ||
       parser.parseKeyword(dimsName) || parser.parseEqual())
     return failure();

@@ -31,11 +31,14 @@ static SmallVector<Type> getElementTypes(ValueRange values) {
 }
 
 static LogicalResult verifyOperands(FoldOpInterface op) {
-  for (auto [name, count] : {std::pair{"inputs", op.getInputs().size()},
-                             {"outputs", op.getOutputs().size()}})
-    if (count < 1 || count > kMaxTuple)
+  ArrayAttr maps = op.getIndexingMapsAttr();
+  bool outputsSpan = maps && !maps.empty() && op.getFoldedDims().empty();
+  for (auto [name, count, least] :
+       {std::tuple{"inputs", op.getInputs().size(), outputsSpan ? 0U : 1U},
+        {"outputs", op.getOutputs().size(), 1U}})
+    if (count < least || count > kMaxTuple)
       return op.emitOpError() << "has " << count << ' ' << name
-                              << ", but takes 1 to " << kMaxTuple;
+                              << ", but takes " << least << " to " << kMaxTuple;
 
   bool onTensors = isa<TensorType>(op.getOutputs().front().getType());
   for (OpOperand *operand : op.getShapedOperands()) {
@@ -221,6 +224,9 @@ static LogicalResult verifyPartial(FoldOpInterface op) {
   if (op.getExclusive() && op.getInit().empty() && op.getNeutral().empty())
     return op.emitOpError() << "is exclusive, so it needs 'init' or 'neutral' "
                                "for its first output";
+  if (op.getSerial() && (op.getInit().empty() || op.getCommutative()))
+    return op.emitOpError()
+           << "is serial, so it needs 'init' and cannot be 'commutative'";
 
   SmallVector<Type> both(fields);
   llvm::append_range(both, fields);

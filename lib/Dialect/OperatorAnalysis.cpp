@@ -98,7 +98,10 @@ private:
 };
 } // namespace
 
-bool sweep::provesCommutative(Region &combine) {
+bool sweep::isCommutative(FoldOpInterface op) {
+  if (op.getCommutative() || op.getSerial())
+    return op.getCommutative();
+  Region &combine = op.getCombine();
   // An assertion or a division may tell the orders apart by trapping.
   if (mayTrap(combine))
     return false;

@@ -8,7 +8,7 @@
 #include "Views.h"
 #include "sweep-c/Library.h"
 #include "sweep/Dialect/ElementTypes.h"
-#include "sweep/Dialect/Sweep.h"
+#include "sweep/Dialect/FoldBuilder.h"
 #include "sweep/Support/Storage.h"
 
 #include "mlir/Dialect/Bufferization/Transforms/BufferViewFlowAnalysis.h"
@@ -22,14 +22,7 @@ using namespace sweep;
 
 /// An elementwise map that changes nothing.
 static void emitCopy(Emitter &e, Value from, Value to) {
-  auto copy =
-      e.emit<ReduceOp>(TypeRange(), from, to, ValueRange(), ValueRange(),
-                       ArrayAttr(), /*commutative=*/false, ArrayRef<int64_t>());
-  OpBuilder::InsertionGuard guard(e);
-  Type element = cast<MemRefType>(from.getType()).getElementType();
-  Block *combine = e.createBlock(&copy.getCombine(), {}, {element, element},
-                                 {e.getLoc(), e.getLoc()});
-  e.emit<YieldOp>(combine->getArgument(1));
+  buildReduce(e, e.getLoc(), {.inputs = {from}, .outputs = {to}, .combine = keepLater}, {});
 }
 
 /// The allocation that `value` is all of, in row-major order.

@@ -15,7 +15,7 @@ const char *plan::getName(Kernel kernel) {
   constexpr const char *kNames[] = {
       "rows",   "columns",    "nested_rows",     "nested_columns",
       "packed", "transposed", "staged",          "staged_rows",
-      "slabs",  "strided",    "strided_columns", "none"};
+      "slabs",  "strided",    "strided_columns", "serial", "none"};
   return kNames[static_cast<int>(kernel)];
 }
 
@@ -126,7 +126,8 @@ bool plan::hasUnitStrides(const Spec &spec, const Plan &plan, Kernel kernel,
                           bool alongFolded) {
   if (getTile(spec, kernel).lanes == 0)
     return false;
-  bool streams = false;
+  // Kernels count on some input to follow the lanes, if there is one.
+  bool streams = spec.operands[0].role != Role::Input;
   for (int64_t operand = 0; operand < spec.numOperands; ++operand) {
     Role role = spec.operands[operand].role;
     const Plan::Operand &strides = plan.strides[operand];
@@ -139,6 +140,20 @@ bool plan::hasUnitStrides(const Spec &spec, const Plan &plan, Kernel kernel,
     streams |= role == Role::Input;
   }
   return streams;
+}
+
+static void planSerial(const Spec &spec, Traffic traffic, Plan &plan) {
+  plan.kernel = Kernel::Serial;
+  setStep(plan.kept, 1);
+  setStep(plan.folded, 1);
+  int64_t sliceBytes =
+      std::max<int64_t>(plan.folded.count, 1) * traffic.elementBytes;
+  plan.blockSteps = spec.groupSize > 1
+                        ? spec.groupSize
+                        : ceilDiv(spec.tuning.groupBytes, sliceBytes);
+  plan.groups = plan.blocks = ceilDiv(plan.kept.count, plan.blockSteps);
+  plan.chunks = 1;
+  plan.scratchBytes = plan.lookBackLevels = 0;
 }
 
 void Planner::run(Plan &plan) const {
@@ -166,6 +181,8 @@ void Planner::run(Plan &plan) const {
   traffic.alongFolded =
       kept.size == 0 ||
       (folded.size > 0 && distance(folded.dims[0]) < distance(kept.dims[0]));
+  if (getTile(spec, Kernel::Serial).lanes != 0)
+    return planSerial(spec, traffic, plan);
   if (spec.groupSize > 1) {
     plan.kernel = chooseSimtKernel(spec, problem, traffic, plan);
     return planSimtGrid(spec, traffic, plan);

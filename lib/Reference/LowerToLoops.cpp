@@ -215,9 +215,15 @@ SerialFold::State SerialFold::append(const State &state) {
   next.isSet = arith::ConstantIntOp::create(b, 1, 1);
   next.count = arith::AddIOp::create(b, state.count,
                                      arith::ConstantIntOp::create(b, 1, 64));
-  next.fields = choose(
-      b, state.isSet, [&] { return evaluateWide(b, op.getCombine(), both); },
-      [&] { return item; });
+  auto combine = [&] {
+    if (!op.getSerial())
+      return evaluateWide(b, op.getCombine(), both);
+    // The op says where each rounding falls.
+    Tuple narrow =
+        convertAll(b, both, op.getCombine().front().getArgumentTypes());
+    return convertAll(b, evaluate(b, op.getCombine(), narrow), wideTypes);
+  };
+  next.fields = choose(b, state.isSet, combine, [&] { return item; });
   if (!slack)
     return next;
 

@@ -16,6 +16,7 @@ sweep_add_mlir_library(SweepSchedule
     Pack.cpp
     RowWalker.cpp
     SchedulePass.cpp
+    SerialKernel.cpp
     SimtKernels.cpp
     SimtSlabs.cpp
     SlotWalker.cpp

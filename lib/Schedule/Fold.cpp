@@ -57,7 +57,7 @@ Fold::Fold(Emitter &host, FoldOpInterface op, const Capabilities &capabilities)
   spec.isScan = op.isScan();
   spec.looksBack =
       op.isScan() && capabilities.isSimt() && capabilities.forwardProgress;
-  spec.commutative = op.getCommutative() || provesCommutative(op.getCombine());
+  spec.commutative = isCommutative(op);
   spec.isTuple = fields.size() > 1;
   spec.direction = op.getReverse() ? -1 : 1;
   for (const Operand &operand : operands)

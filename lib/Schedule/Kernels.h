@@ -25,6 +25,9 @@ void emitSimtSlabs(KernelBuilder &k);
 void emitCpuRows(KernelBuilder &k);
 void emitCpuStrips(KernelBuilder &k);
 
+/// Any target.
+void emitSerial(KernelBuilder &k);
+
 } // namespace sweep
 
 #endif // SWEEP_LIB_SCHEDULE_KERNELS_H

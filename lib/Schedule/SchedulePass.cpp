@@ -79,7 +79,9 @@ void Launcher::launch(plan::Kernel kind, PlanReader read) {
     k.launch(count);
   };
 
-  if (!fold.capabilities.isSimt()) {
+  if (kind == plan::Kernel::Serial) {
+    build("", emitSerial, groups);
+  } else if (!fold.capabilities.isSimt()) {
     bool hasStrips = sweepsColumns(kind) || kind == plan::Kernel::NestedRows;
     build("", hasStrips ? emitCpuStrips : emitCpuRows, groups);
   } else if (kind == plan::Kernel::Slabs) {

@@ -82,7 +82,9 @@ static void printPlan(const Fold &fold, const plan::Plan &plan,
   if (plan.lookBackLevels > 0)
     os << "    look-back: " << plan.lookBackLevels << " levels, "
        << plan.descriptorWords << " words\n";
-  if (fold.capabilities.isSimt())
+  if (plan.kernel == plan::Kernel::Serial)
+    os << "    workgroup: " << plan.blockSteps << " slices\n";
+  else if (fold.capabilities.isSimt())
     os << "    workgroup: " << plan.blockSteps << " teams of "
        << (1 << (plan.teamHigh - plan.teamLow)) << " threads\n";
   else

@@ -212,6 +212,11 @@ void sweep::chooseTiles(Fold &fold) {
   bool simt = fold.capabilities.isSimt();
   int64_t kept = fold.getMaxRank(Axis::Kept),
           folded = fold.getMaxRank(Axis::Folded);
+  if (fold.op.getSerial()) {
+    fold.getTile(Kernel::Serial) = describeTile(fold, Kernel::Serial, 1);
+    fold.getTile(Kernel::Serial).unroll = 1;
+    return;
+  }
   fold.getTile(Kernel::Strided) = describeTile(fold, Kernel::Strided, 1);
   if (simt && folded > 0)
     addStagedKernel(fold, Kernel::Staged, 1);

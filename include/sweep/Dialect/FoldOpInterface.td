@@ -29,6 +29,7 @@ def Sweep_FoldOpInterface : OpInterface<"FoldOpInterface"> {
     InterfaceMethod<"The reduced dimensions, or the scanned one.",
                     "::llvm::SmallVector<int64_t>", "getFoldedDims">,
     InterfaceMethod<"", "bool", "isScan", (ins), "", "return false;">,
+    InterfaceMethod<"", "bool", "getSerial", (ins), "", "return false;">,
     InterfaceMethod<"", "bool", "getExclusive", (ins), "", "return false;">,
     InterfaceMethod<"", "bool", "getReverse", (ins), "", "return false;">,
   ];

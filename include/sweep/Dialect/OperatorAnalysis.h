@@ -7,7 +7,7 @@
 #ifndef SWEEP_DIALECT_OPERATORANALYSIS_H
 #define SWEEP_DIALECT_OPERATORANALYSIS_H
 
-#include "mlir/IR/Region.h"
+#include "sweep/Dialect/Sweep.h"
 
 namespace sweep {
 
@@ -17,8 +17,9 @@ bool mayTrap(mlir::Region &region);
 /// Whether any op in `region` rounds a floating-point result.
 bool rounds(mlir::Region &region);
 
-/// Whether swapping the two partials provably leaves `combine` unchanged.
-bool provesCommutative(mlir::Region &combine);
+/// Whether `op` may reorder its partials: it says so, or swapping the two
+/// provably leaves `combine` unchanged.
+bool isCommutative(FoldOpInterface op);
 
 } // namespace sweep
 

@@ -45,7 +45,8 @@ class Sweep_FoldOp<string mnemonic, dag ownArguments, code ownDeclarations>
   }];
 }
 
-def Sweep_ReduceOp : Sweep_FoldOp<"reduce", (ins DenseI64ArrayAttr:$dims), [{
+def Sweep_ReduceOp : Sweep_FoldOp<"reduce",
+    (ins DenseI64ArrayAttr:$dims, UnitAttr:$serial), [{
     ::llvm::SmallVector<int64_t> getFoldedDims() {
       return ::llvm::to_vector(getDims());
     }
@@ -75,7 +76,8 @@ def Sweep_ReduceOp : Sweep_FoldOp<"reduce", (ins DenseI64ArrayAttr:$dims), [{
     `combine` must be associative. It takes the earlier partial's fields, then
     the later one's. Partials keep their row-major order unless `commutative` is
     stated or proved. Outputs drop the reduced dimensions or keep them as 1, and
-    are only written. `dims = []` is an elementwise map.
+    are only written. `dims = []` is an elementwise map, which needs no `ins` if
+    it has `indexing_maps`.
 
     These clauses may follow `dims`, in any order:
 
@@ -85,6 +87,7 @@ def Sweep_ReduceOp : Sweep_FoldOp<"reduce", (ins DenseI64ArrayAttr:$dims), [{
     | `neutral(%z, ... : types)` | A neutral element of `combine`. Never required. |
     | `indexing_maps = [...]` | A projected permutation for each input, then optionally for each output, in place of NumPy's broadcast. A result may be the constant 0. |
     | `commutative` | `combine` commutes. |
+    | `serial` | `combine` need not be associative. One thread for each output folds the elements into `init`, one at a time. |
 
     An empty reduced extent gives `init`, else `neutral`, else an error.
   }];

@@ -61,6 +61,8 @@ enum class Kernel : int64_t {
   Strided,
   /// As Strided, but sweeps many slices together. CPU only.
   StridedColumns,
+  /// One thread folds each slice, in order. A `serial` op has no other kernel.
+  Serial,
   /// There are no outputs.
   None,
 };
