@@ -56,6 +56,12 @@ llvm::Error sweep::addScheduling(OpPassManager &pm,
   return llvm::Error::success();
 }
 
+llvm::Error sweep::addPipeline(OpPassManager &pm,
+                               const PipelineOptions &options) {
+  addBufferization(pm);
+  return addScheduling(pm, options);
+}
+
 void sweep::registerDialect(DialectRegistry &registry) {
   registry.insert<SweepDialect>();
   registerBufferizationModels(registry);

@@ -20,7 +20,14 @@ struct PipelineOptions {
   llvm::SmallVector<std::string> tuning;
   /// Rewrites to leave out, by their pass names.
   std::vector<std::string> disabledPasses;
+  /// A linalg body that cannot be regrouped is an error.
+  bool strict = false;
 };
+
+/// Adds all of `sweep-pipeline`, which takes linalg and Sweep's ops to kernels
+/// and launches in upstream dialects. `pm` must run on a module.
+llvm::Error addPipeline(mlir::OpPassManager &pm,
+                        const PipelineOptions &options);
 
 /// Adds the passes that leave every fold on memrefs.
 void addBufferization(mlir::OpPassManager &pm);
