@@ -6,6 +6,9 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 
+option(SWEEP_INCLUDE_TESTS "Build Sweep's tests and benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(SWEEP_INSTALL "Install Sweep with the project" ${PROJECT_IS_TOP_LEVEL})
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -15,8 +18,11 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
-find_package(MLIR REQUIRED CONFIG HINTS ${LLVM_LIBRARY_DIR}/cmake/mlir)
+include(cmake/SweepFindMLIR.cmake)
+sweep_find_mlir(/usr/lib/llvm-22)
+if(SWEEP_MLIR_PROBLEM)
+  message(FATAL_ERROR "${SWEEP_MLIR_PROBLEM}")
+endif()
 list(APPEND CMAKE_MODULE_PATH
   ${PROJECT_SOURCE_DIR}/cmake ${LLVM_CMAKE_DIR} ${MLIR_CMAKE_DIR})
 include(TableGen)
@@ -38,15 +44,33 @@ if(NOT SWEEP_ROCM_ROOT)
   set(SWEEP_ROCM_ROOT /opt/rocm)
 endif()
 
-add_library(SweepHeaders INTERFACE)
-target_include_directories(SweepHeaders INTERFACE include runtime/include)
-target_include_directories(SweepHeaders SYSTEM INTERFACE
-  ${PROJECT_BINARY_DIR}/include ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
-
-enable_testing()
 add_subdirectory(runtime)
+sweep_export(sweep_rt_headers Runtime AS RuntimeHeaders)
+sweep_export(sweep_rt Runtime AS Runtime)
+
+# A class that derives from LLVM's cannot have type information if they lack it.
+if(NOT LLVM_ENABLE_RTTI)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-rtti>)
+endif()
+
+# SweepConfig.cmake adds the folders of the LLVM that its user finds.
+add_library(SweepHeaders INTERFACE)
+target_include_directories(SweepHeaders INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_include_directories(SweepHeaders SYSTEM INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include;${LLVM_INCLUDE_DIRS};${MLIR_INCLUDE_DIRS}>")
+target_link_libraries(SweepHeaders INTERFACE sweep_rt_headers)
+sweep_export(SweepHeaders Runtime)
+
 add_subdirectory(include/sweep)
 add_subdirectory(lib)
 add_subdirectory(tools)
-add_subdirectory(bench)
-add_subdirectory(test)
+
+if(SWEEP_INCLUDE_TESTS)
+  enable_testing()
+  add_subdirectory(bench)
+  add_subdirectory(test)
+endif()
+if(SWEEP_INSTALL)
+  include(SweepInstall)
+endif()

@@ -3,8 +3,6 @@ target_link_libraries(sweep-opt PRIVATE SweepPipeline)
 
 add_executable(sweep-compile sweep-compile/sweep-compile.cpp)
 target_link_libraries(sweep-compile PRIVATE SweepLibrary)
-# It links these into each library.
-add_dependencies(sweep-compile SweepCall sweep_rt)
 
 add_library(SweepMLIRPlugin MODULE mlir-plugin/Plugin.cpp)
 target_link_libraries(SweepMLIRPlugin PRIVATE SweepPipeline)
@@ -15,3 +13,7 @@ set_target_properties(SweepMLIRPlugin SweepLLVMPlugin PROPERTIES
 
 add_subdirectory(sweep-run)
 add_dependencies(sweep-run sweep-compile)
+
+foreach(tool sweep-opt sweep-compile sweep-run SweepMLIRPlugin SweepLLVMPlugin)
+  sweep_export(${tool} Runtime)
+endforeach()

@@ -6,5 +6,6 @@ add_library(SweepCall STATIC
   Overlap.cpp
   Params.cpp
   $<TARGET_OBJECTS:SweepPlan>)
-target_link_libraries(SweepCall PUBLIC SweepHeaders)
+target_link_libraries(SweepCall PUBLIC SweepHeaders INTERFACE sweep_rt m)
 target_compile_options(SweepCall PRIVATE -fno-exceptions -fvisibility=hidden)
+sweep_export(SweepCall Runtime)

@@ -1,4 +1,4 @@
-sweep_add_mlir_library(SweepLibrary
+sweep_add_mlir_library(SweepLibrary AS Compiler
   SOURCES
     Body.cpp
     Checks.cpp
@@ -12,9 +12,12 @@ sweep_add_mlir_library(SweepLibrary
     Memory.cpp
     Views.cpp
   LINK SweepPipeline SweepTarget)
+# It links these into each library.
+add_dependencies(SweepLibrary SweepCall sweep_rt)
 
-find_library(SWEEP_BUILTINS clang_rt.builtins-x86_64
-  HINTS ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/lib/linux REQUIRED)
+find_library(SWEEP_BUILTINS NAMES clang_rt.builtins-x86_64 clang_rt.builtins
+  HINTS ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/lib
+  PATH_SUFFIXES linux ${LLVM_HOST_TRIPLE} REQUIRED)
 find_library(SWEEP_LIBM libm.so.6 REQUIRED)
 find_library(SWEEP_LIBMVEC libmvec.so.1 REQUIRED)
 find_library(SWEEP_LIBC libc.so.6 REQUIRED)
