@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_program(SWEEP_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 
+add_subdirectory(CAPI)
 add_subdirectory(Call)
 add_subdirectory(Drivers)
 add_subdirectory(Plan)

@@ -16,6 +16,8 @@ mlir_tablegen(Dialect/FoldOpInterface.cpp.inc -gen-op-interface-defs)
 
 set(LLVM_TARGET_DEFINITIONS Passes.td)
 mlir_tablegen(Passes.h.inc -gen-pass-decls -name Sweep)
+mlir_tablegen(Passes.capi.h.inc -gen-pass-capi-header --prefix Sweep)
+mlir_tablegen(Passes.capi.cpp.inc -gen-pass-capi-impl --prefix Sweep)
 mlir_tablegen(passes.md -gen-pass-doc)
 
 add_public_tablegen_target(SweepIncGen)
