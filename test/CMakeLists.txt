@@ -5,6 +5,7 @@ find_program(SWEEP_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRE
 add_subdirectory(CAPI)
 add_subdirectory(Call)
 add_subdirectory(Drivers)
+add_subdirectory(Embedding)
 add_subdirectory(Plan)
 add_subdirectory(Runtime)
 add_subdirectory(Target/SPIRV)

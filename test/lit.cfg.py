@@ -3,10 +3,12 @@
 # lit defines `config` and `lit_config`.
 # ruff: noqa: F821
 
+import atexit
 import importlib
 import os
 import shutil
 import sys
+import tempfile
 
 config.name = "Sweep"
 config.suffixes = [".mlir", ".ll", ".test", ".py"]
@@ -28,7 +30,22 @@ for name in ["CUDA_PATH", "CUDA_VISIBLE_DEVICES", "POCL_CACHE_DIR", "XDG_CACHE_H
 # Intel's runtime ignores its own thread limits, but can be held to one core.
 one_core = f"taskset --cpu-list {min(os.sched_getaffinity(0))}"
 llvm_plugin = os.path.join(config.sweep_lib, "SweepLLVMPlugin.so")
+# %t is inside the build folder, where a user's project is not.
+outside = tempfile.mkdtemp(prefix="sweep-test-")
+atexit.register(shutil.rmtree, outside)
+compilers = f"-DCMAKE_C_COMPILER={config.cc} -DCMAKE_CXX_COMPILER={config.cxx}"
 config.substitutions += [
+    (
+        "%unpack",
+        f"{config.cpack} --config %sweep_build/CPackConfig.cmake -B %outside/cpack"
+        " && mkdir %outside/sweep"
+        " && tar -xf %outside/cpack/*.tar.gz -C %outside/sweep --strip-components=1"
+        " && rm -r %outside/cpack",
+    ),
+    ("%outside", os.path.join(outside, "%basename_t")),
+    ("%configure", f"%cmake -G Ninja --no-warn-unused-cli {compilers}"),
+    ("%cmake", config.cmake),
+    ("%mlir_dir", config.mlir_dir),
     ("%sweep_clang", f"clang -fpass-plugin={llvm_plugin}"),
     ("%sweep_opt_llvm", f"opt -load-pass-plugin={llvm_plugin}"),
     ("%one_thread", f"env OMP_NUM_THREADS=1 POCL_CPU_MAX_CU_COUNT=1 {one_core}"),
