@@ -18,6 +18,8 @@ target_precompile_headers(SweepPrecompiled PRIVATE
 add_subdirectory(Dialect)
 add_subdirectory(Plan)
 add_subdirectory(Support)
+add_subdirectory(Import)
+add_subdirectory(Fuse)
 add_subdirectory(Schedule)
 add_subdirectory(Target)
 add_subdirectory(Rewrites)

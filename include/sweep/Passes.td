@@ -9,6 +9,56 @@
 
 include "mlir/Pass/PassBase.td"
 
+def SweepImport : Pass<"sweep-import"> {
+  let summary = "Converts linalg's reductions, and the ops around them";
+  let description = [{
+    Takes `linalg.reduce`, `linalg.softmax` and `linalg.generic` with reduction
+    iterators, on tensors or memrefs. It also takes the elementwise ops, fills,
+    broadcasts and transposes that reach a fold, directly or through reshapes
+    and each other. Any other op is left alone.
+
+    A body is split into `map` and `combine`, and `outs` becomes `init`. A body
+    that is not known to be associative becomes a `serial` reduction, with a
+    remark that says why. [linalg.md](linalg.md) lists the known forms.
+  }];
+  let options = [
+    Option<"strict", "strict", "bool", "false",
+           "A body that cannot be regrouped is an error">,
+    Option<"all", "all", "bool", "false",
+           "Convert every linalg op, even a matmul, or fail">
+  ];
+  let dependentDialects = [
+    "::sweep::SweepDialect", "::mlir::bufferization::BufferizationDialect",
+    "::mlir::complex::ComplexDialect", "::mlir::math::MathDialect",
+    "::mlir::memref::MemRefDialect", "::mlir::tensor::TensorDialect"
+  ];
+}
+
+def SweepFuse : Pass<"sweep-fuse"> {
+  let summary = "Merges folds with the elementwise ops around them";
+  let description = [{
+    - An elementwise producer moves into the `map` of its readers, if that
+      saves memory traffic. One that a reader would broadcast stays, unless it
+      only copies or converts.
+    - An elementwise op that reads only one fold's outputs moves into that
+      fold's `finalize`.
+    - Independent reductions of one source along the same dimensions become one
+      reduction of a tuple.
+
+    On memrefs, an intermediate must be a `memref.alloc` with one writer, and no
+    op moves past another whose memory it may share.
+  }];
+  let options = [
+    Option<"checkedOverlap", "checked-overlap", "bool", "false",
+           "A call is refused if a reduction's output overlaps its input, so "
+           "fuse even where two arguments might">
+  ];
+  let dependentDialects = [
+    "::mlir::affine::AffineDialect", "::mlir::memref::MemRefDialect",
+    "::mlir::tensor::TensorDialect"
+  ];
+}
+
 def SweepBufferize : Pass<"sweep-bufferize", "::mlir::ModuleOp"> {
   let summary = "Runs one-shot bufferization with Sweep's calling convention";
   let description = [{

@@ -6,6 +6,8 @@
 
 #include "sweep/Dialect/ElementTypes.h"
 
+#include "sweep/Dialect/Limits.h"
+
 #include "mlir/IR/BuiltinTypes.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -35,6 +37,12 @@ bool sweep::isElementType(Type type) {
     return type.getIntOrFloatBitWidth() >= 1 &&
            type.getIntOrFloatBitWidth() <= 128;
   return type.isIndex() || isFloat(type);
+}
+
+bool sweep::fitsPartial(TypeRange fields) {
+  return fields.size() <= kMaxTuple && llvm::all_of(fields, isElementType) &&
+         llvm::sum_of(llvm::map_range(fields, getStorageBytes)) <=
+             kMaxPartialBytes;
 }
 
 Type sweep::getStorageType(Type type) {

@@ -23,7 +23,17 @@ static SmallVector<Type> buildRegion(OpBuilder &builder, Location loc,
       &region, {}, arguments, SmallVector<Location>(arguments.size(), loc));
   auto yield =
       YieldOp::create(builder, loc, body(builder, loc, block->getArguments()));
+  // Regions are often put together from others, of which parts go unused.
+  for (Operation &op : llvm::make_early_inc_range(llvm::reverse(*block)))
+    if (isOpTriviallyDead(&op))
+      op.erase();
   return llvm::to_vector(yield.getOperandTypes());
+}
+
+static void dropIfIdentity(Region &region) {
+  if (!region.empty() && llvm::hasSingleElement(region.front()) &&
+      llvm::equal(region.getArguments(), region.front().back().getOperands()))
+    region.getBlocks().clear();
 }
 
 template <typename OpTy, typename... Own>
@@ -47,6 +57,8 @@ static OpTy buildFold(OpBuilder &builder, Location loc, const FoldParts &parts,
   llvm::append_range(both, fields);
   buildRegion(builder, loc, op.getCombine(), parts.combine, both);
   buildRegion(builder, loc, op.getFinalize(), parts.finalize, fields);
+  dropIfIdentity(op.getMap());
+  dropIfIdentity(op.getFinalize());
   return op;
 }
 

@@ -10,10 +10,8 @@
 
 #include "sweep/Dialect/ElementTypes.h"
 #include "sweep/Dialect/Limits.h"
-#include "sweep/Dialect/Sweep.h"
+#include "sweep/Dialect/OperatorAnalysis.h"
 
-#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/Transforms/RegionUtils.h"
 
@@ -57,6 +55,12 @@ static LogicalResult verifyOperands(FoldOpInterface op) {
   return success();
 }
 
+// Upstream's test refuses more results than dimensions, even if some are 0.
+bool sweep::isFoldIndexingMap(AffineMap map) {
+  return map.getNumSymbols() == 0 && map.getNumResults() <= kMaxRank &&
+         map.dropZeroResults().isProjectedPermutation();
+}
+
 static LogicalResult verifyIndexingMaps(FoldOpInterface op) {
   ArrayAttr maps = op.getIndexingMapsAttr();
   if (!maps)
@@ -75,7 +79,7 @@ static LogicalResult verifyIndexingMaps(FoldOpInterface op) {
       return op.emitOpError()
              << "indexing map of " << op.describe(operand) << " must go from "
              << op.getRank() << " dimensions to " << rank;
-    if (!map.isProjectedPermutation(/*allowZeroInResults=*/true))
+    if (!isFoldIndexingMap(map))
       return op.emitOpError() << "indexing map of " << op.describe(operand)
                               << " is not a projected permutation";
   }
@@ -155,10 +159,7 @@ static LogicalResult verifyExtents(FoldOpInterface op) {
 static LogicalResult verifyScalarOps(FoldOpInterface op, Region &region,
                                      StringRef name) {
   WalkResult result = region.walk<WalkOrder::PreOrder>([&](Operation *inner) {
-    bool scalar = llvm::none_of(inner->getOperandTypes(), isArray) &&
-                  llvm::none_of(inner->getResultTypes(), isArray);
-    if (scalar && (isa<scf::IfOp, cf::AssertOp>(inner) ||
-                   (inner->getNumRegions() == 0 && isMemoryEffectFree(inner))))
+    if (isScalarOp(inner))
       return WalkResult::advance();
     InFlightDiagnostic error =
         inner->emitOpError()

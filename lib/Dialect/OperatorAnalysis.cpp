@@ -8,7 +8,9 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/IR/TypeUtilities.h"
 
@@ -20,6 +22,14 @@ static bool anyOp(Region &region, function_ref<bool(Operation *)> predicate) {
         return predicate(op) ? WalkResult::interrupt() : WalkResult::advance();
       })
       .wasInterrupted();
+}
+
+bool sweep::isScalarOp(Operation *op) {
+  auto isArray = llvm::IsaPred<TensorType, BaseMemRefType>;
+  return llvm::none_of(op->getOperandTypes(), isArray) &&
+         llvm::none_of(op->getResultTypes(), isArray) &&
+         (isa<scf::IfOp, cf::AssertOp>(op) ||
+          (op->getNumRegions() == 0 && isMemoryEffectFree(op)));
 }
 
 bool sweep::mayTrap(Region &region) {

@@ -12,6 +12,9 @@
 #include "sweep/Target/Backend.h"
 #include "sweep/Target/CodeGen.h"
 
+#include "mlir/Conversion/TosaToArith/TosaToArith.h"
+#include "mlir/Conversion/TosaToLinalg/TosaToLinalg.h"
+#include "mlir/Conversion/TosaToTensor/TosaToTensor.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
@@ -98,6 +101,13 @@ LogicalResult Compiler::selectEntry() {
          << "'; expected one of " << llvm::join(others, ", ");
 }
 
+static void addTosaConversions(OpPassManager &pm) {
+  pm.addPass(tosa::createTosaToLinalgNamed());
+  pm.addPass(tosa::createTosaToLinalg());
+  pm.addPass(createTosaToArithPass({.includeApplyRescale = true}));
+  pm.addPass(createTosaToTensorPass());
+}
+
 /// Leaves one function for each entry, in order, with its folds on memrefs.
 LogicalResult Compiler::bufferize() {
   for (Operation &op : module)
@@ -113,7 +123,8 @@ LogicalResult Compiler::bufferize() {
         "calls a function that is recursive or has no body");
   });
   PassManager bufferizer(module.getContext());
-  addBufferization(bufferizer);
+  addTosaConversions(bufferizer.nest<func::FuncOp>());
+  addFrontEnd(bufferizer, options.pipeline, /*forLibrary=*/true);
   return failure(calls.wasInterrupted() || failed(bufferizer.run(module)));
 }
 

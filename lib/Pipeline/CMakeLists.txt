@@ -1,3 +1,3 @@
 sweep_add_mlir_library(SweepPipeline
   SOURCES Bufferize.cpp Pipeline.cpp
-  LINK SweepReference SweepRewrites SweepSchedule)
+  LINK SweepFuse SweepImport SweepReference SweepRewrites SweepSchedule)

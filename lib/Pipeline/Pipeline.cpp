@@ -21,9 +21,21 @@ static void addCleanup(OpPassManager &pm) {
   pm.addPass(createCSEPass());
 }
 
-void sweep::addBufferization(OpPassManager &pm) {
-  pm.addPass(createCanonicalizerPass());
+constexpr StringLiteral kFuse = "sweep-fuse";
+
+void sweep::addFrontEnd(OpPassManager &pm, const PipelineOptions &options,
+                        bool forLibrary) {
+  SweepImportOptions import = {.strict = options.strict, .all = forLibrary};
+  pm.addPass(createSweepImport(import));
+  addCleanup(pm);
+  if (!llvm::is_contained(options.disabledPasses, kFuse)) {
+    pm.addPass(createSweepFuse({.checkedOverlap = forLibrary}));
+    pm.addPass(createCanonicalizerPass());
+  }
   pm.addPass(createSweepBufferize());
+  // Ops such as tensor.pad bufferize to linalg.
+  if (forLibrary)
+    pm.addPass(createSweepImport(import));
   addCleanup(pm);
 }
 
@@ -40,6 +52,7 @@ llvm::Error sweep::addScheduling(OpPassManager &pm,
       createSweepExpandBroadcast()};
   auto names = llvm::map_to_vector(
       rewrites, [](const auto &pass) { return pass->getArgument(); });
+  names.push_back(kFuse);
   for (const std::string &name : options.disabledPasses)
     if (!llvm::is_contained(names, name))
       return llvm::createStringError("cannot disable '" + name +
@@ -58,7 +71,7 @@ llvm::Error sweep::addScheduling(OpPassManager &pm,
 
 llvm::Error sweep::addPipeline(OpPassManager &pm,
                                const PipelineOptions &options) {
-  addBufferization(pm);
+  addFrontEnd(pm, options, /*forLibrary=*/false);
   return addScheduling(pm, options);
 }
 
@@ -77,7 +90,10 @@ struct PipelineFlags : PassPipelineOptions<PipelineFlags> {
   ListOption<std::string> tuning{
       *this, "tuning", llvm::cl::desc("Settings such as scan-loads=8")};
   ListOption<std::string> disable{*this, "disable",
-                                  llvm::cl::desc("Rewrites to leave out")};
+                                  llvm::cl::desc("sweep-fuse or rewrites to leave out")};
+  Option<bool> strict{
+      *this, "strict",
+      llvm::cl::desc("A linalg body that cannot be regrouped is an error")};
 };
 } // namespace
 
@@ -89,16 +105,15 @@ void sweep::registerPasses() {
     PipelineFlags flags;
     if (failed(flags.parseFromString(text)))
       return failure();
-    addBufferization(pm);
     llvm::Error error =
-        addScheduling(pm, {flags.target,
+        addPipeline(pm, {flags.target,
                            flags.scheduleFor,
                            {flags.tuning.begin(), flags.tuning.end()},
-                           {flags.disable.begin(), flags.disable.end()}});
+                           {flags.disable.begin(), flags.disable.end()}, flags.strict});
     return error ? fail(llvm::toString(std::move(error))) : success();
   };
   registerPassPipeline(
       "sweep-pipeline",
-      "Lowers reduce and scan to kernels in upstream dialects", build,
+      "Lowers reduce, scan and linalg's reductions to kernels in upstream dialects", build,
       [](auto handleOptions) { handleOptions(PipelineFlags()); });
 }

@@ -67,8 +67,11 @@ static cl::opt<std::string> entry("entry", cl::value_desc("function"),
                                   cl::cat(category));
 static cl::list<std::string>
     disabledPasses("disable-pass", cl::CommaSeparated, cl::value_desc("name"),
-                   cl::desc("Leave out a rewrite, such as sweep-widen-flags"),
+                   cl::desc("Leave out sweep-fuse or a rewrite"),
                    cl::cat(category));
+static cl::opt<bool>
+    strict("strict", cl::desc("A linalg body that cannot be regrouped is an error"),
+           cl::cat(category));
 static cl::opt<bool> withReference(
     "with-reference",
     cl::desc("Include the serial reference, for sweep-run --check"),
@@ -127,7 +130,7 @@ int main(int argc, char **argv) {
       *module, {.pipeline = {target,
                              scheduleFor,
                              {tuning.begin(), tuning.end()},
-                             disabledPasses},
+                             disabledPasses, strict},
                 .artifact = artifact,
                 .entry = entry,
                 .withReference = withReference,

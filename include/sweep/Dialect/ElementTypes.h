@@ -7,7 +7,7 @@
 #ifndef SWEEP_DIALECT_ELEMENTTYPES_H
 #define SWEEP_DIALECT_ELEMENTTYPES_H
 
-#include "mlir/IR/Types.h"
+#include "mlir/IR/TypeRange.h"
 
 namespace sweep {
 
@@ -16,6 +16,9 @@ bool isElementType(mlir::Type type);
 
 /// Lists the types that `isElementType` accepts, for messages.
 extern const char *const kElementTypes;
+
+/// Whether a partial may have these fields.
+bool fitsPartial(mlir::TypeRange fields);
 
 /// The type that holds `type` in memory: integers and `index` become a
 /// power-of-two number of bytes, lane by lane in a vector.

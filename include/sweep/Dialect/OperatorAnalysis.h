@@ -11,6 +11,9 @@
 
 namespace sweep {
 
+/// Whether a fold's region may hold `op`, leaving aside what `op` holds.
+bool isScalarOp(mlir::Operation *op);
+
 /// Whether running `region` on arbitrary values could trap or be observed.
 bool mayTrap(mlir::Region &region);
 

@@ -28,6 +28,9 @@
 
 namespace sweep {
 
+/// Whether each result is the constant 0, or a dimension that no other is.
+bool isFoldIndexingMap(mlir::AffineMap map);
+
 /// Lets one-shot bufferization handle `sweep.reduce` and `sweep.scan`.
 void registerBufferizationModels(mlir::DialectRegistry &registry);
 

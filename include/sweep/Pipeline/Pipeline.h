@@ -18,7 +18,7 @@ struct PipelineOptions {
   std::string scheduleFor;
   /// Settings such as "scan-loads=8".
   llvm::SmallVector<std::string> tuning;
-  /// Rewrites to leave out, by their pass names.
+  /// `sweep-fuse` or rewrites to leave out, by their pass names.
   std::vector<std::string> disabledPasses;
   /// A linalg body that cannot be regrouped is an error.
   bool strict = false;
@@ -29,8 +29,10 @@ struct PipelineOptions {
 llvm::Error addPipeline(mlir::OpPassManager &pm,
                         const PipelineOptions &options);
 
-/// Adds the passes that leave every fold on memrefs.
-void addBufferization(mlir::OpPassManager &pm);
+/// Adds the passes that import and fuse, and leave every fold on memrefs. For a
+/// library, no linalg op may remain, and each call is checked.
+void addFrontEnd(mlir::OpPassManager &pm, const PipelineOptions &options,
+                 bool forLibrary);
 
 /// Adds the schedule and the rewrites, which leave upstream dialects only.
 llvm::Error addScheduling(mlir::OpPassManager &pm,
