@@ -1,0 +1,1 @@
+"""Times functions written in linalg and TOSA, beside IREE."""
