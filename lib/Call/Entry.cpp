@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "CpuFeatures.h"
 #include "State.h"
 
 #include <algorithm>
@@ -28,7 +29,7 @@ static sweep_status checkCpu(Call &call) {
 #ifdef __x86_64__
   uint64_t wanted = call.getCode().cpuFeatures;
 #define SWEEP_CHECK(feature)                                                   \
-  if ((wanted & 1) && !__builtin_cpu_supports(feature))                        \
+  if ((wanted & 1) && !hasCpuFeature(getCpuFeatureBit(feature)))               \
     return call.fail(SWEEP_INCOMPATIBLE,                                       \
                      "compiled for %s, but this CPU lacks " feature,           \
                      call.getCode().module->target);                           \
