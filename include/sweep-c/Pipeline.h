@@ -38,7 +38,7 @@ typedef struct SweepPipelineOptions {
   MlirStringRef scheduleFor;
   /// Settings such as "scan-loads=8", separated by commas.
   MlirStringRef tuning;
-  /// Rewrites to leave out, by their pass names, separated by commas.
+  /// `sweep-fuse` or rewrites to leave out, separated by commas.
   MlirStringRef disabledPasses;
   /// A linalg body that cannot be regrouped is an error.
   bool strict;
