@@ -2,8 +2,8 @@
 
 import json
 import shlex
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -41,13 +41,34 @@ class Timer:
     def time(self, row: Row) -> Timing:
         """On uniform random inputs."""
         options = [f"--input={format_shape(shape)}" for shape in row.shapes]
-        self._start(row, options, self.seconds)
-        return self._read_timing(row)
+        if row.host_time:
+            options.append("--host-time")
+        paths = self._get_paths(row)
+        self._start(paths, options, self.seconds)
+        return self._read_timing(paths)
 
-    @contextmanager
     def take_turns(
         self,
         row: Row,
+        inputs: Sequence[memoryview],
+        expected: Sequence[memoryview],
+        turns: int,
+    ) -> AbstractContextManager[Callable[[], Timing]]:
+        # A strided row takes its outputs as arguments, whose values do not matter.
+        written = list(expected) if row.workload.strided else []
+        shapes = [*row.shapes, *[row.output_shape] * len(written)]
+        options = [f"--input={format_shape(shape)}=0" for shape in shapes]
+        if row.view:
+            options.append("--layout=0={}:{},1".format(*row.get_view_layout()))
+        return self.take_turns_of(
+            self._get_paths(row), options, [*inputs, *written], expected, turns
+        )
+
+    @contextmanager
+    def take_turns_of(
+        self,
+        paths: Mapping[str, Path],
+        options: Sequence[str],
         inputs: Sequence[memoryview],
         expected: Sequence[memoryview],
         turns: int,
@@ -56,17 +77,11 @@ class Timer:
 
         def take_turn() -> Timing:
             self.worker.write(b"turn\n")
-            return self._read_timing(row)
+            return self._read_timing(paths)
 
-        # A strided row takes its outputs as arguments, whose values do not matter.
-        written = list(expected) if row.workload.strided else []
-        shapes = [*row.shapes, *[row.output_shape] * len(written)]
-        options = [f"--input={format_shape(shape)}=0" for shape in shapes]
-        if row.view:
-            options.append("--layout=0={}:{},1".format(*row.get_view_layout()))
         try:
-            self._start(row, [*options, "--turns"], self.seconds / turns)
-            for values in (*inputs, *written):
+            self._start(paths, [*options, "--turns"], self.seconds / turns)
+            for values in inputs:
                 self.worker.write(values)
             self.worker.read_line()
             for values in expected:
@@ -81,17 +96,15 @@ class Timer:
         variants = get_variants(row).items()
         return {name: self.libraries.library(variant) for name, variant in variants}
 
-    def _start(self, row: Row, options: list[str], seconds: float) -> None:
+    def _start(self, paths: Mapping[str, Path], options: list[str], seconds: float) -> None:
         options = [*options, f"--seconds={seconds}"]
-        if row.host_time:
-            options.append("--host-time")
-        if row.host_time or self.quick:
+        if "--host-time" in options or self.quick:
             options.append("--max-copies=1")
-        options += map(str, self._get_paths(row).values())
+        options += map(str, paths.values())
         self.worker.write(f"{shlex.join(options)}\n".encode())
 
-    def _read_timing(self, row: Row) -> Timing:
-        output, paths = json.loads(self.worker.read_line()), self._get_paths(row)
+    def _read_timing(self, paths: Mapping[str, Path]) -> Timing:
+        output = json.loads(self.worker.read_line())
         whole = paths["whole"].read_bytes()
         return Timing(
             output["bytes"],

@@ -18,9 +18,19 @@ class Model:
         template = Template((SOURCES / f"{self.name}.mlir").read_text())
         return template.substitute(M=rows, N=columns, T=element)
 
-    def get_input_shapes(self, rows: int, columns: int) -> list[tuple[int, ...]]:
-        arguments = re.findall(r"%\w+: tensor<([\dx]+)x", self.to_mlir(rows, columns))
-        return [tuple(map(int, shape.split("x"))) for shape in arguments]
+    def get_types(self, rows: int, columns: int) -> list[tuple[tuple[int, ...], str]]:
+        """The shape and element type of each argument, and then of the result."""
+        text = self.to_mlir(rows, columns).partition("func.func")[2].splitlines()[0]
+        return [
+            (tuple(map(int, shape.split("x"))), element)
+            for shape, element in re.findall(r"tensor<([\dx]+)x(\w+)>", text)
+        ]
 
 
-MODELS = [Model(path.stem) for path in sorted(SOURCES.glob("*.mlir"))]
+MODELS = [
+    Model(f"{dialect}_{work}")
+    for work in ("sum", "argmax", "variance", "softmax", "layer_norm")
+    for dialect in ("linalg", "tosa")
+]
+# The one op that fusion should make of a model.
+HAND_WRITTEN = {"linalg_variance": Model("sweep_variance")}

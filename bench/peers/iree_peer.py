@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from importlib.metadata import version
 
@@ -68,24 +68,28 @@ class Iree(Peer):
         driver = iree.runtime.get_driver("local-task")
         self._device = driver.create_default_device(allocators=["caching"])
 
-    def _compile(self, source: str) -> bytes:
+    def load(self, source: str, entry: str) -> Callable[..., Array]:
         compiler = [sys.executable, "-m", "iree.compiler.tools.scripts.iree_compile"]
         command = ["timeout", str(COMPILE_SECONDS), *compiler, *FLAGS]
-        return build(command, source, ".mlir", self.version).read_bytes()
+        code = build(command, source, ".mlir", self.version).read_bytes()
+        config = iree.runtime.Config(device=self._device)
+        module = iree.runtime.VmModule.copy_buffer(config.vm_instance, code)
+        function: Callable[..., Array] = iree.runtime.load_vm_module(module, config)[entry]
+        return function
+
+    def upload(self, arrays: Sequence[Array], copies: int) -> list[list[Array]]:
+        return [
+            [iree.runtime.asdevicearray(self._device, array) for array in arrays]
+            for _ in range(copies)
+        ]
 
     def list_variants(self, problem: Problem) -> Iterator[tuple[str, Prepare]]:
         storage = list(map(to_numeric, problem.storage))
-        copies = [
-            [iree.runtime.asdevicearray(self._device, array) for array in storage]
-            for _ in range(problem.copies)
-        ]
+        copies = self.upload(storage, problem.copies)
 
         def prepare(formula: Formula) -> Call:
             lowered = jax.jit(partial(evaluate, problem.row, formula)).lower(storage)
-            code = self._compile(PLACEHOLDER.sub(_expand_scan, lowered.as_text()))
-            config = iree.runtime.Config(device=self._device)
-            module = iree.runtime.VmModule.copy_buffer(config.vm_instance, code)
-            main = iree.runtime.load_vm_module(module, config).main
+            main = self.load(PLACEHOLDER.sub(_expand_scan, lowered.as_text()), "main")
             if len(problem.row.workload.operator.outputs) == 1:
                 return lambda copy: [main(*copies[copy])]
             return lambda copy: list(main(*copies[copy]))

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 //
 // A choice that NaN keeps from being associative is repaired around it, with a
-// flag after its fields if the rule needs one.
+// mark after its fields if the rule needs one.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,42 +19,35 @@ using namespace sweep;
 using namespace sweep::importer;
 using enum NanRule;
 
-static Values selectEach(Emitter &b, Value condition, ValueRange ifTrue,
-                         ValueRange ifFalse) {
-  Values chosen;
-  for (auto [first, second] : llvm::zip(ifTrue, ifFalse))
-    chosen.push_back(arith::SelectOp::create(b, condition, first, second));
-  return chosen;
+static Value isNan(Emitter &b, Value value) {
+  return arith::CmpFOp::create(b, arith::CmpFPredicate::UNO, value, value);
 }
 
 namespace {
-/// The flag means, for Skipped, that the accumulator started as NaN; and
-/// otherwise that there was a NaN. For Stops, the fields are the choice among
-/// the elements before it, and the key is NaN if there were none.
+/// The mark is a NaN if there was one: for Skipped, at the start; otherwise,
+/// anywhere. It has the key's type, which vectors move faster than a flag. For
+/// Stops, the fields are the choice among the elements before the NaN, and the
+/// key is NaN if there were none.
 struct Selection : Operator {
-  bool hasFlag() const {
+  bool hasMark() const {
     return rule != Associative && rule != SkippedAfterNumber;
   }
-  Value isNan(Emitter &b, ValueRange tuple) const {
-    Value key = tuple[choice.keys.front()];
-    return b.createOrFold<arith::CmpFOp>(arith::CmpFPredicate::UNO, key, key);
-  }
-  Values withFlag(Emitter &b, Values tuple, bool marksNan) const {
-    if (hasFlag())
-      tuple.push_back(marksNan ? isNan(b, tuple)
-                               : arith::ConstantIntOp::create(b, 0, 1));
+
+  Values start(Emitter &, ValueRange accumulators) const override {
+    Values tuple = accumulators;
+    if (hasMark())
+      tuple.push_back(accumulators[choice.keys.front()]);
     return tuple;
   }
 
   Values lift(Emitter &b, const IRMapping &copies) const override {
-    Values tuple = llvm::map_to_vector(choice.candidates, [&](Value candidate) {
-      return copies.lookupOrDefault(candidate);
-    });
-    return withFlag(b, tuple, rule != Skipped);
-  }
-
-  Values start(Emitter &b, ValueRange accumulators) const override {
-    return withFlag(b, accumulators, convertsStart);
+    Values tuple =
+        start(b, llvm::map_to_vector(choice.candidates, [&](Value candidate) {
+                return copies.lookupOrDefault(candidate);
+              }));
+    if (rule == Skipped)
+      tuple.back() = b.zeros(fields.back()).front();
+    return tuple;
   }
 
   Values combine(Emitter &b, ValueRange earlier,
@@ -62,13 +55,10 @@ struct Selection : Operator {
 
   Values finish(Emitter &b, ValueRange partial) const override {
     Values tuple = partial.take_front(group.size());
-    if (rule != Stops)
-      return tuple;
-    Value &key = tuple[choice.keys.front()];
-    auto type = cast<FloatType>(key.getType());
-    Value nan = arith::ConstantFloatOp::create(
-        b, type, APFloat::getQNaN(type.getFloatSemantics()));
-    key = arith::SelectOp::create(b, partial.back(), nan, key);
+    if (rule == Stops) {
+      Value &key = tuple[choice.keys.front()], mark = partial.back();
+      key = arith::SelectOp::create(b, isNan(b, mark), mark, key);
+    }
     return tuple;
   }
 
@@ -81,28 +71,26 @@ Values Selection::combine(Emitter &b, ValueRange earlier,
                           ValueRange later) const {
   Values chosen = choice.emit(b, earlier.take_front(group.size()),
                               later.take_front(group.size()));
-  switch (rule) {
-  case Associative:
+  if (rule == Associative)
     return chosen;
-  case SkippedAfterNumber:
-    return selectEach(b, isNan(b, earlier), later, chosen);
-  case Skipped:
-    chosen = selectEach(b, isNan(b, earlier), later, chosen);
-    chosen = selectEach(b, earlier.back(), earlier, chosen);
-    break;
-  case Stops: {
-    unsigned key = choice.keys.front();
-    chosen[key] =
-        arith::SelectOp::create(b, isNan(b, later), earlier[key], chosen[key]);
-    chosen = selectEach(b, earlier.back(), earlier, chosen);
-    break;
+  auto ifNan = [&](Value tested, ValueRange instead) {
+    return b.selectEach(b.wrap(isNan(b, tested)),
+                        instead.take_front(chosen.size()), chosen);
+  };
+  unsigned key = choice.keys.front();
+  if (rule == Restarts) {
+    chosen.push_back(earlier.back());
+    return ifNan(later.back(), later);
   }
-  case Restarts:
-    chosen = selectEach(b, later.back(), later, chosen);
-    break;
-  }
-  chosen.push_back(arith::OrIOp::create(b, earlier.back(), later.back()));
-  return chosen;
+  if (rule == Stops)
+    chosen[key] = arith::SelectOp::create(b, isNan(b, later[key]), earlier[key],
+                                          chosen[key]);
+  else
+    chosen = ifNan(earlier[key], later);
+  if (!hasMark())
+    return chosen;
+  chosen.push_back(later.back());
+  return ifNan(earlier.back(), earlier);
 }
 
 static bool isNumber(Value value) {
@@ -131,9 +119,8 @@ Match sweep::importer::matchSelection(const Step &step, const Group &group,
   }
   found->group = group;
   llvm::append_range(found->fields, ValueRange(choice.updates).getTypes());
-  if (found->hasFlag())
-    found->fields.push_back(IntegerType::get(loc.getContext(), 1));
+  if (found->hasMark())
+    found->fields.push_back(choice.updates[choice.keys.front()].getType());
   found->commutes = proof->commutes;
-  found->convertsStart = found->rule == Skipped || found->rule == Stops;
   return found;
 }

@@ -70,7 +70,7 @@ static int64_t chooseStripVectors(const Spec &spec, const Tile &tile,
 
   if (plan.kernel == Kernel::Columns && plan.folded.extents[0] <= kShallowRows)
     most = std::min(most, kShallowBytes / (tile.lanes * traffic.elementBytes));
-  if (spec.isScan && plan.kernel == Kernel::Columns)
+  if ((spec.isScan || plan.folded.rank == 0) && plan.kernel == Kernel::Columns)
     most = std::min(most, tile.stageLength / tile.lanes);
   if (plan.kernel == Kernel::Transposed)
     most = std::min(most / vector.columns, kTransposedVectors);

@@ -1,6 +1,7 @@
 sweep_add_mlir_library(SweepSchedule
   SOURCES
     Combiner.cpp
+    CpuMap.cpp
     CpuRows.cpp
     CpuStrips.cpp
     Device.cpp

@@ -24,6 +24,9 @@ void emitSimtSlabs(KernelBuilder &k);
 /// CPUs, for reduce and scan alike.
 void emitCpuRows(KernelBuilder &k);
 void emitCpuStrips(KernelBuilder &k);
+/// Stands in for the strips where nothing is folded.
+bool suitsCpuMap(const Fold &fold, plan::Kernel kernel);
+void emitCpuMap(KernelBuilder &k);
 
 /// Any target.
 void emitSerial(KernelBuilder &k);

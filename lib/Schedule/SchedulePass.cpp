@@ -81,6 +81,8 @@ void Launcher::launch(plan::Kernel kind, PlanReader read) {
 
   if (kind == plan::Kernel::Serial) {
     build("", emitSerial, groups);
+  } else if (!fold.capabilities.isSimt() && suitsCpuMap(fold, kind)) {
+    build("", emitCpuMap, groups);
   } else if (!fold.capabilities.isSimt()) {
     bool hasStrips = sweepsColumns(kind) || kind == plan::Kernel::NestedRows;
     build("", hasStrips ? emitCpuStrips : emitCpuRows, groups);

@@ -2,6 +2,7 @@
 
 """The benchmark's linalg and TOSA functions match upstream's loops, run in f64."""
 
+import re
 import sys
 
 import numpy as np
@@ -10,25 +11,24 @@ from upstream import Call, run_sweep, run_upstream
 from bench.linalg.models import MODELS
 
 ROWS, COLUMNS = 37, 1100
-models = [model for model in MODELS if not model.name.startswith("sweep")]
 random = np.random.default_rng(6)
 
 
 def draw(model):
-    shapes = model.get_input_shapes(ROWS, COLUMNS)
-    return [random.normal(1, 3, shape).astype("f4") for shape in shapes]
+    arguments = model.get_types(ROWS, COLUMNS)[:-1]
+    return [random.normal(1, 3, shape).astype("f4") for shape, _ in arguments]
 
 
 def write(element):
-    functions = (model.to_mlir(ROWS, COLUMNS, element) for model in models)
+    functions = (model.to_mlir(ROWS, COLUMNS, element) for model in MODELS)
     # Each file has its own aliases.
     return "".join(
-        text.replace("#", f"#m{number}_").replace(f"%best#m{number}_", "%best#")
+        re.sub(r"#(?=[a-z])", f"#m{number}_", text)
         for number, text in enumerate(functions)
     )
 
 
-calls = [Call(model.name, draw(model)) for model in models]
+calls = [Call(model.name, draw(model)) for model in MODELS]
 wide = [Call(call.entry, [x.astype("f8") for x in call.inputs]) for call in calls]
 results = run_sweep(write("f32"), calls, *sys.argv[1:])
 references = run_upstream(write("f64"), wide, sys.argv[1])
