@@ -96,7 +96,9 @@ class Timer:
         variants = get_variants(row).items()
         return {name: self.libraries.library(variant) for name, variant in variants}
 
-    def _start(self, paths: Mapping[str, Path], options: list[str], seconds: float) -> None:
+    def _start(
+        self, paths: Mapping[str, Path], options: list[str], seconds: float
+    ) -> None:
         options = [*options, f"--seconds={seconds}"]
         if "--host-time" in options or self.quick:
             options.append("--max-copies=1")

@@ -74,7 +74,9 @@ class Iree(Peer):
         code = build(command, source, ".mlir", self.version).read_bytes()
         config = iree.runtime.Config(device=self._device)
         module = iree.runtime.VmModule.copy_buffer(config.vm_instance, code)
-        function: Callable[..., Array] = iree.runtime.load_vm_module(module, config)[entry]
+        function: Callable[..., Array] = iree.runtime.load_vm_module(module, config)[
+            entry
+        ]
         return function
 
     def upload(self, arrays: Sequence[Array], copies: int) -> list[list[Array]]:

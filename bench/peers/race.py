@@ -47,9 +47,7 @@ def race(timer: Timer, peers: Mapping[str, Peer], row: Row) -> Timing:
     problem = Problem.generate(row, rotates=not timer.quick)
     inputs = list(map(get_bytes, take_views(row, problem.storage)))
     outputs = problem.allocate_outputs()
-    with timer.take_turns(
-        row, inputs, [*map(get_bytes, outputs)], ROUNDS
-    ) as take_turn:
+    with timer.take_turns(row, inputs, [*map(get_bytes, outputs)], ROUNDS) as take_turn:
         expected = [Expected(values, problem.tolerance) for values in outputs]
         contest = Contest(problem, expected, checks_all=timer.quick)
         # With the likely winner first, the hopeless show after one call.

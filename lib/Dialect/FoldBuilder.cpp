@@ -39,15 +39,15 @@ static void dropIfIdentity(Region &region) {
 template <typename OpTy, typename... Own>
 static OpTy buildFold(OpBuilder &builder, Location loc, const FoldParts &parts,
                       Own... own) {
-  auto op = OpTy::create(
-      builder, loc,
-      llvm::filter_to_vector(ValueRange(parts.outputs).getTypes(),
-                             llvm::IsaPred<TensorType>),
-      parts.inputs, parts.outputs, parts.init, parts.neutral,
-      parts.indexingMaps.empty()
-          ? ArrayAttr()
-          : builder.getAffineMapArrayAttr(parts.indexingMaps),
-      parts.commutative, own...);
+  auto op =
+      OpTy::create(builder, loc,
+                   llvm::filter_to_vector(ValueRange(parts.outputs).getTypes(),
+                                          llvm::IsaPred<TensorType>),
+                   parts.inputs, parts.outputs, parts.init, parts.neutral,
+                   parts.indexingMaps.empty()
+                       ? ArrayAttr()
+                       : builder.getAffineMapArrayAttr(parts.indexingMaps),
+                   parts.commutative, own...);
   SmallVector<Type> fields =
       buildRegion(builder, loc, op.getMap(), parts.map,
                   llvm::map_to_vector(parts.inputs, [](Value input) {

@@ -26,7 +26,7 @@ struct OperandGroup {
 
 constexpr StringLiteral kRegionNames[] = {"map", "combine", "finalize"};
 constexpr StringLiteral kFlags[] = {"commutative", "serial", "exclusive",
- "reverse"};
+                                    "reverse"};
 
 static ParseResult parseClauses(OpAsmParser &parser, OperationState &state,
                                 bool isScan, OperandGroup &init,

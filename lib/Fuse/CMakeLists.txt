@@ -6,4 +6,4 @@ sweep_add_mlir_library(SweepFuse
     FusePass.cpp
     Producers.cpp
     Siblings.cpp
-  LINK SweepDialect)
+  LINK SweepSupport)

@@ -6,6 +6,8 @@
 
 #include "Dataflow.h"
 
+#include "sweep/Support/Effects.h"
+
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/MemRef/Utils/MemRefUtils.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -61,7 +63,8 @@ Value fuse::getWritten(FoldOpInterface op, unsigned output) {
 }
 
 /// Fails if a memref may have another writer.
-static LogicalResult collectUses(Value array, bool isView, Intermediate &found) {
+static LogicalResult collectUses(Value array, bool isView,
+                                 Intermediate &found) {
   bool isBuffer = isa<MemRefType>(array.getType());
   for (OpOperand &use : array.getUses()) {
     Operation *user = use.getOwner();
@@ -138,15 +141,8 @@ bool Motion::isDisturbed(Value array, bool byReads, Operation *first,
                          Operation *last) {
   if (!isa<MemRefType>(array.getType()))
     return false;
-  auto disturbs = [&](const MemoryEffects::EffectInstance &effect) {
-    return !isa<MemoryEffects::Allocate>(effect.getEffect()) &&
-           (byReads || !isa<MemoryEffects::Read>(effect.getEffect())) &&
-           (!effect.getValue() ||
-            !aliases.alias(effect.getValue(), array).isNo());
-  };
   for (Operation *op = first->getNextNode(); op != last; op = op->getNextNode())
-    if (auto effects = getEffectsRecursively(op);
-        !effects || llvm::any_of(*effects, disturbs))
+    if (mayDisturb(op, array, byReads, aliases))
       return true;
   return false;
 }

@@ -122,9 +122,10 @@ FoldOpInterface Draft::build() {
     }
   IRRewriter rewriter(op);
   FoldOpInterface built =
-      op.isScan() ? FoldOpInterface(buildScan(rewriter, op.getLoc(), parts,
-                                              op.getFoldedDims().front()))
-                  : buildReduce(rewriter, op.getLoc(), parts, op.getFoldedDims());
+      op.isScan()
+          ? FoldOpInterface(buildScan(rewriter, op.getLoc(), parts,
+                                      op.getFoldedDims().front()))
+          : buildReduce(rewriter, op.getLoc(), parts, op.getFoldedDims());
   built->setDiscardableAttrs(op->getDiscardableAttrDictionary());
   DominanceInfo dominance;
   eliminateCommonSubExpressions(rewriter, dominance, built);

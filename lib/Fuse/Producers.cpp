@@ -67,9 +67,8 @@ static bool onlyConverts(FoldOpInterface producer) {
 }
 
 static bool paysToFuse(const Intermediate &array, const Draft &producer) {
-  int64_t reads = 0,
-          written = getStorageBytes(
-              getElementTypeOrSelf(producer.outputs.front().array));
+  int64_t reads = 0, written = getStorageBytes(
+                         getElementTypeOrSelf(producer.outputs.front().array));
   for (const Access &input : producer.inputs)
     if (producer.spans(input.map))
       reads += getStorageBytes(getElementTypeOrSelf(input.array));
@@ -90,9 +89,8 @@ static bool paysToFuse(const Intermediate &array, const Draft &producer) {
   return !array.hasOtherUses && count * reads <= reads + (count + 1) * written;
 }
 
-static std::optional<Substitute> inlineProducer(const Draft &reader,
-                                                const Access &access,
-                                                Motion &motion) {
+static std::optional<Substitute>
+inlineProducer(const Draft &reader, const Access &access, Motion &motion) {
   std::optional<Intermediate> array = findIntermediate(access.array, reader.op);
   if (!array || !isElementwise(array->writer) ||
       array->writer.getOutputs().size() != 1 ||
@@ -135,11 +133,12 @@ static bool swapWithReshape(Value array) {
     return false;
   Draft draft(op);
   AffineMap layout = draft.outputs.front().map,
-            identity =
-                AffineMap::getMultiDimIdentityMap(to.getRank(), op.getContext());
+            identity = AffineMap::getMultiDimIdentityMap(to.getRank(),
+                                                         op.getContext());
   auto isAlike = [&](const Access &input) {
     return input.map == layout &&
-           cast<ShapedType>(input.array.getType()).getShape() == from.getShape();
+           cast<ShapedType>(input.array.getType()).getShape() ==
+               from.getShape();
   };
   if (draft.extrudes || !llvm::all_of(draft.inputs, isAlike) ||
       !isFoldIndexingMap(identity))
@@ -155,7 +154,8 @@ static bool swapWithReshape(Value array) {
   };
   draft.parts.inputs = llvm::map_to_vector(op.getInputs(), reshaped);
   draft.parts.outputs = {reshaped(op.getOutputs().front())};
-  reshape->replaceAllUsesWith(buildReduce(builder, op.getLoc(), draft.parts, {}));
+  reshape->replaceAllUsesWith(
+      buildReduce(builder, op.getLoc(), draft.parts, {}));
   reshape->erase();
   op.erase();
   return true;
@@ -169,14 +169,16 @@ FoldOpInterface fuse::fuseProducer(FoldOpInterface op, Motion &motion) {
       return op;
 
     SmallVector<Substitute, 2> choices;
-    if (SplatElementsAttr splat; matchPattern(source.array, m_Constant(&splat)) &&
-                                 splat.getElementType().isIntOrIndexOrFloat())
+    if (SplatElementsAttr splat;
+        matchPattern(source.array, m_Constant(&splat)) &&
+        splat.getElementType().isIntOrIndexOrFloat())
       choices.push_back({{}, [=](OpBuilder &builder, ValueRange) mutable {
                            return arith::ConstantOp::create(
                                builder, op.getLoc(),
                                splat.getSplatValue<TypedAttr>());
                          }});
-    if (std::optional<Substitute> inlined = inlineProducer(draft, source, motion))
+    if (std::optional<Substitute> inlined =
+            inlineProducer(draft, source, motion))
       choices.push_back(*inlined);
     if (source != input || llvm::count(draft.inputs, input) > 1)
       choices.push_back(

@@ -73,8 +73,8 @@ static FoldOpInterface merge(FoldOpInterface first, FoldOpInterface second,
   parts.map = [&](OpBuilder &builder, Location, ValueRange elements) {
     return pair(first.getMap().getRegionNumber(), builder,
                 elements.take_front(first.getInputs().size()),
-                llvm::map_to_vector(
-                    positions, [&](unsigned at) { return elements[at]; }));
+                llvm::map_to_vector(positions,
+                                    [&](unsigned at) { return elements[at]; }));
   };
   parts.combine = [&](OpBuilder &builder, Location, ValueRange partials) {
     Values sides[2];

@@ -77,8 +77,7 @@ struct Arithmetic : Operator {
         ->getResult(0);
   }
 
-  Value emitOwnTerm(Emitter &b, Operation *op,
-                    const IRMapping &copies) const {
+  Value emitOwnTerm(Emitter &b, Operation *op, const IRMapping &copies) const {
     auto operand = [&](unsigned number) {
       return copies.lookupOrDefault(op->getOperand(number));
     };
@@ -157,8 +156,9 @@ Match sweep::importer::matchArithmetic(const Step &step, unsigned accumulator) {
   Type own = found->update.getType(), working = own;
   for (Operation *op : found->ops) {
     auto carried = llvm::filter_to_vector(
-        llvm::seq(op->getNumOperands()),
-        [&](unsigned number) { return step.isCarried(op->getOperand(number)); });
+        llvm::seq(op->getNumOperands()), [&](unsigned number) {
+          return step.isCarried(op->getOperand(number));
+        });
     if (convertsFloat(op) ||
         (isa<arith::SelectOp>(op) && llvm::equal(carried, ArrayRef{1U, 2U})))
       continue;
@@ -166,8 +166,9 @@ Match sweep::importer::matchArithmetic(const Step &step, unsigned accumulator) {
     StringRef join = carried.size() == 1 ? getJoin(op, carried[0]) : "";
     if (join.empty())
       return {op->getLoc(),
-              "'" + name + "' takes the accumulator in a way that is not known "
-                           "to be associative"};
+              "'" + name +
+                  "' takes the accumulator in a way that is not known "
+                  "to be associative"};
     if (!found->join.empty() && join != found->join)
       return {op->getLoc(), "the accumulator passes through both '" +
                                 found->join + "' and '" + name + "'"};

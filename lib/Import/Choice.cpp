@@ -136,8 +136,7 @@ std::optional<Obstacle> Choice::parse(const Step &step, const Group &group) {
   return std::nullopt;
 }
 
-Values Choice::emit(Emitter &b, ValueRange earlier,
-                    ValueRange later) const {
+Values Choice::emit(Emitter &b, ValueRange earlier, ValueRange later) const {
   IRMapping copies;
   copies.map(accumulators, earlier);
   copies.map(candidates, later);

@@ -43,8 +43,10 @@ static double evaluate(Operation *op, ArrayRef<double> operands) {
       .Case([&](CmpIOp compare) {
         return applyCmpPredicate(compare.getPredicate(), bits(0), bits(1));
       })
-      .Case([&](MaxNumFOp) { return maxnum(real(0), real(1)).convertToDouble(); })
-      .Case([&](MinNumFOp) { return minnum(real(0), real(1)).convertToDouble(); })
+      .Case(
+          [&](MaxNumFOp) { return maxnum(real(0), real(1)).convertToDouble(); })
+      .Case(
+          [&](MinNumFOp) { return minnum(real(0), real(1)).convertToDouble(); })
       .Case<MaximumFOp, MaxSIOp, MaxUIOp>(
           [&](auto) { return maximum(real(0), real(1)).convertToDouble(); })
       .Default(

@@ -31,9 +31,9 @@ static ScanOp buildInPlace(Emitter &host, FoldParts &parts) {
   unsigned rank = parts.indexingMaps.front().getNumDims();
   for (AffineMap &map : parts.indexingMaps)
     map = AffineMap::get(rank + 1, 0, map.getResults(), host.getContext());
-  for (auto [output, map] : llvm::zip_equal(
-           parts.outputs,
-           llvm::drop_begin(parts.indexingMaps, parts.inputs.size()))) {
+  for (auto [output, map] :
+       llvm::zip_equal(parts.outputs, llvm::drop_begin(parts.indexingMaps,
+                                                       parts.inputs.size()))) {
     auto shape = llvm::to_vector(cast<MemRefType>(output.getType()).getShape());
     SmallVector<ReassociationIndices> groups;
     for (int64_t dim : llvm::seq(shape.size()))
@@ -49,18 +49,14 @@ static ScanOp buildInPlace(Emitter &host, FoldParts &parts) {
 
 Conversion importer::convertElementwise(linalg::LinalgOp op) {
   ValueRange updates = op.getBlock()->getTerminator()->getOperands();
-  auto readOutputs = llvm::filter_to_vector(
-      llvm::make_pointer_range(op.getDpsInitsMutable()), [&](OpOperand *output) {
-        return op.payloadUsesValueFromOperand(output);
-      });
   if (!fitsPartial(updates.getTypes()) ||
-      op.getNumDpsInputs() + readOutputs.size() > kMaxTuple ||
       (op.hasPureBufferSemantics() && op.getNumLoops() == kMaxRank))
     return {{}, "it exceeds the limits of a fold"};
 
   Source source(op);
-  for (OpOperand *output : readOutputs)
-    source.read(*output);
+  for (OpOperand &output : op.getDpsInitsMutable())
+    if (op.payloadUsesValueFromOperand(&output))
+      source.read(output);
   source.parts.map = makeBody([&](Emitter &b, ValueRange elements) {
     IRMapping copies =
         source.emitMap(b, elements, [](Operation &) { return true; });

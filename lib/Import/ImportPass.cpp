@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Prepare.h"
 #include "Source.h"
 #include "sweep/Passes.h"
 
@@ -24,34 +25,6 @@ using namespace mlir;
 using namespace sweep;
 using namespace sweep::importer;
 using linalg::LinalgOp;
-
-/// Upstream decomposes only a softmax of tensors.
-static void decompose(linalg::SoftmaxOp op) {
-  Value buffer = op.getOutput();
-  Type element = getElementTypeOrSelf(buffer);
-  bool onTensors = isa<TensorType>(buffer.getType());
-  if (!isa<FloatType>(element) ||
-      element != getElementTypeOrSelf(op.getInput()) ||
-      onTensors != isa<TensorType>(op.getInput().getType()) ||
-      op->getNumResults() != onTensors)
-    return;
-  Emitter host(op);
-  if (!onTensors) {
-    Value input = host.emit<bufferization::ToTensorOp>(
-        memref::getTensorTypeFromMemRefType(op.getInput().getType()),
-        op.getInput(), /*restrict=*/true);
-    op.getInputMutable().set(input);
-    op.getOutputMutable().set(host.emit<tensor::EmptyOp>(
-        tensor::getMixedSizes(host, op.getLoc(), input), element));
-  }
-  Value result = op.decomposeOperation(host)->front();
-  if (onTensors)
-    op->replaceAllUsesWith(ValueRange(result));
-  else
-    host.emit<bufferization::MaterializeInDestinationOp>(
-        Type(), result, buffer, /*restrict=*/false, /*writable=*/true);
-  op.erase();
-}
 
 static bool isView(Operation *op) {
   return isa_and_nonnull<tensor::CastOp, tensor::CollapseShapeOp,
@@ -106,6 +79,8 @@ struct ImportPass : sweep::impl::SweepImportBase<ImportPass> {
   /// Null if `op` is left alone.
   FoldOpInterface convert(LinalgOp op) {
     Conversion conversion = {{}, findUnsupported(op)};
+    if (conversion.unsupported.empty())
+      hoistExtractions(op);
     if (conversion.unsupported.empty() && reduces(op)) {
       // A choice must see that it compares the very value that it takes.
       IRRewriter rewriter(op);
@@ -138,7 +113,8 @@ struct ImportPass : sweep::impl::SweepImportBase<ImportPass> {
   }
 
   void runOnOperation() override {
-    getOperation()->walk(decompose);
+    decomposeSoftmaxes(getOperation());
+    dropIdleBroadcasts(getOperation());
     // Reductions go first, while the fills that start them are still fills.
     for (LinalgOp op : collect<LinalgOp>([&](LinalgOp op) {
            return reduces(op) &&

@@ -6,7 +6,9 @@
 
 #include "Init.h"
 
-#include "mlir/Analysis/AliasAnalysis.h"
+#include "Scalars.h"
+#include "sweep/Support/Effects.h"
+
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Matchers.h"
@@ -27,8 +29,7 @@ static FillOp findBufferFill(Value buffer, linalg::LinalgOp reader) {
       return fill;
     // The reader's outputs cannot overlap each other.
     if (!(fill && llvm::is_contained(reader.getDpsInits(), fill.output())) &&
-        !isMemoryEffectFree(op) && !isa<memref::AllocOp>(op) &&
-        !aliases.getModRef(op, buffer).isNoModRef())
+        mayDisturb(op, buffer, /*byReads=*/true, aliases))
       break;
   }
   return {};
@@ -46,10 +47,12 @@ Init::Init(linalg::LinalgOp op) : op(op) {
     Value &scalar = scalars.emplace_back();
     FillOp fill = op.hasPureTensorSemantics() ? findTensorFill(output)
                                               : findBufferFill(output, op);
-    if (fill && fill.value().getType() == getElementTypeOrSelf(output)) {
+    if (fill && fill.value().getType() == getElementTypeOrSelf(output) &&
+        traceToTensors(fill.value()).empty()) {
       scalar = fill.value();
       fills.insert(fill);
-    } else if (SplatElementsAttr splat; matchPattern(output, m_Constant(&splat))) {
+    } else if (SplatElementsAttr splat;
+               matchPattern(output, m_Constant(&splat))) {
       OpBuilder builder(op);
       scalar = arith::ConstantOp::materialize(
           builder, splat.getSplatValue<Attribute>(), splat.getElementType(),
@@ -69,8 +72,9 @@ bool Init::servesAsIs(OpOperand &output) {
     if (isKept)
       dropped.push_back(kept.back());
   }
-  return op.hasPureTensorSemantics() && (llvm::equal(map.getResults(), kept) ||
-                                         llvm::equal(map.getResults(), dropped));
+  return op.hasPureTensorSemantics() &&
+         (llvm::equal(map.getResults(), kept) ||
+          llvm::equal(map.getResults(), dropped));
 }
 
 /// Maps the outputs' old elements to new arrays of the kept dimensions.
@@ -123,7 +127,8 @@ Values Init::emit(Emitter &host, const Operator &own) {
     OpOperand *output = op.getDpsInitOperand(number);
     auto asIs = [](Emitter &, ValueRange old) { return Values(old); };
     if (isScalar(number) || servesAsIs(*output))
-      accumulators.push_back(isScalar(number) ? scalars[number] : output->get());
+      accumulators.push_back(isScalar(number) ? scalars[number]
+                                              : output->get());
     else
       accumulators.append(emitArrays(
           host, {number}, getElementTypeOrSelf(output->get()), asIs));

@@ -28,8 +28,9 @@ public:
 
 private:
   bool servesAsIs(mlir::OpOperand &output);
-  Values emitArrays(Emitter &host, const Group &group, mlir::TypeRange types,
-                    llvm::function_ref<Values(Emitter &, mlir::ValueRange)> convert);
+  Values
+  emitArrays(Emitter &host, const Group &group, mlir::TypeRange types,
+             llvm::function_ref<Values(Emitter &, mlir::ValueRange)> convert);
 
   mlir::linalg::LinalgOp op;
   Values scalars, buffers;

@@ -85,7 +85,8 @@ Conversion importer::convertReduction(linalg::LinalgOp op, bool strict) {
   std::optional<Obstacle> obstacle =
       regroup(step, init.getScalars(), operators);
   if (obstacle && strict) {
-    report(emitError(op.getLoc(), "this body cannot be regrouped: "), *obstacle);
+    report(emitError(op.getLoc(), "this body cannot be regrouped: "),
+           *obstacle);
     return {};
   }
   if (obstacle) {

@@ -100,7 +100,7 @@ static bool isNumber(Value value) {
 }
 
 Match sweep::importer::matchSelection(const Step &step, const Group &group,
-                                    ArrayRef<Value> starts) {
+                                      ArrayRef<Value> starts) {
   auto found = std::make_unique<Selection>();
   Choice &choice = found->choice;
   if (std::optional<Obstacle> obstacle = choice.parse(step, group))

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Operator.h"
+#include "Scalars.h"
 
 using namespace mlir;
 using namespace sweep;
@@ -21,7 +22,8 @@ struct Serial : Operator {
     for (Operation &op : step.body)
       if (step.isCarried(op) || &op == step.body.getTerminator())
         for (Value value : getUsedValues(op))
-          if (value.getParentBlock() == &step.body && !step.isCarried(value))
+          if (!step.isCarried(value) && (value.getParentBlock() == &step.body ||
+                                         !traceToTensors(value).empty()))
             needed.insert(value);
     group = llvm::to_vector(llvm::seq<unsigned>(step.updates.size()));
     llvm::append_range(fields, step.updates.getTypes());

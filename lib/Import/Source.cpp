@@ -6,6 +6,7 @@
 
 #include "Source.h"
 
+#include "Scalars.h"
 #include "sweep/Dialect/ElementTypes.h"
 #include "sweep/Dialect/Limits.h"
 #include "sweep/Dialect/OperatorAnalysis.h"
@@ -27,10 +28,9 @@ static bool isArray(Value value) {
 }
 
 static SmallVector<int64_t> getUnusedDims(AffineMap map) {
-  return llvm::filter_to_vector(llvm::seq<int64_t>(map.getNumDims()),
-                                [&](int64_t dim) {
-                                  return !map.isFunctionOfDim(dim);
-                                });
+  return llvm::filter_to_vector(
+      llvm::seq<int64_t>(map.getNumDims()),
+      [&](int64_t dim) { return !map.isFunctionOfDim(dim); });
 }
 
 SmallVector<int64_t> importer::getFoldedDims(LinalgOp op) {
@@ -63,6 +63,25 @@ static std::string checkOperand(LinalgOp op, OpOperand &operand) {
   return "";
 }
 
+static SetVector<Operation *> findScalarOps(LinalgOp op) {
+  SetVector<Value> used = getUsedValues(*op);
+  op.getBlock()->walk([&](Operation *inner) {
+    if (extractsScalar(inner))
+      used.insert(inner->getResult(0));
+  });
+  return traceToTensors(used.getArrayRef());
+}
+
+/// The most inputs that the fold will have.
+static int64_t countReads(LinalgOp op) {
+  return op.getNumDpsInputs() +
+         llvm::count_if(findScalarOps(op), extractsScalar) +
+         llvm::count_if(op.getDpsInitsMutable(), [&](OpOperand &output) {
+           return getFoldedDims(op).empty() &&
+                  op.payloadUsesValueFromOperand(&output);
+         });
+}
+
 std::string importer::findUnsupported(LinalgOp op) {
   if (op.getNumDpsInits() == 0)
     return "it has no output";
@@ -70,19 +89,23 @@ std::string importer::findUnsupported(LinalgOp op) {
     return "it mixes tensors and memrefs";
   if (op.getNumLoops() > kMaxRank)
     return formatv("it has more than {0} loops", kMaxRank);
-  if (op.getNumDpsInputs() > kMaxTuple || op.getNumDpsInits() > kMaxTuple)
+  if (countReads(op) > kMaxTuple || op.getNumDpsInits() > kMaxTuple)
     return formatv("it has more than {0} inputs or outputs", kMaxTuple);
   for (OpOperand &operand : op->getOpOperands())
     if (std::string reason = checkOperand(op, operand); !reason.empty())
       return reason;
 
+  if (op.hasPureBufferSemantics() && !findScalarOps(op).empty())
+    return "it mixes tensors and memrefs";
+
   std::string reason;
   op.getBlock()->walk([&](Operation *inner) {
-    if (!isScalarOp(inner))
+    if (!isScalarOp(inner) && !extractsScalar(inner))
       reason = formatv("its body holds '{0}'", inner->getName());
   });
   visitUsedValuesDefinedAbove(op->getRegions(), [&](OpOperand *use) {
     if (reason.empty() && !isElementType(use->get().getType()) &&
+        !extractsScalar(use->getOwner()) &&
         !matchPattern(use->get(), m_Constant()))
       reason = formatv("its body uses a {0}", use->get().getType());
   });
@@ -92,21 +115,39 @@ std::string importer::findUnsupported(LinalgOp op) {
 /// Since `outs` are only written, an earlier op's own will do as well as its
 /// result, which may then go unused.
 static Value skipWriters(Value output) {
-  while (isa_and_nonnull<linalg::FillOp, FoldOpInterface>(
-      output.getDefiningOp()))
+  while (
+      isa_and_nonnull<linalg::FillOp, FoldOpInterface>(output.getDefiningOp()))
     output = output.getDefiningOp<DestinationStyleOpInterface>()
                  .getTiedOpOperand(cast<OpResult>(output))
                  ->get();
   return output;
 }
 
-Source::Source(LinalgOp op) : op(op), host(op) {
+void importer::hoistExtractions(LinalgOp op) {
+  op.getBlock()->walk([&](Operation *inner) {
+    if (extractsScalar(inner))
+      inner->moveBefore(op);
+  });
+}
+
+Source::Source(LinalgOp op) : op(op), host(op), scalarOps(findScalarOps(op)) {
   for (OpOperand &output : op.getDpsInitsMutable()) {
     parts.outputs.push_back(skipWriters(output.get()));
     parts.indexingMaps.push_back(op.getMatchingIndexingMap(&output));
   }
   for (OpOperand *input : op.getDpsInputOperands())
     read(*input);
+  for (Operation *extract : llvm::make_filter_range(scalarOps, extractsScalar))
+    addInput(extract->getOperand(0),
+             AffineMap::get(op.getNumLoops(), 0, op.getContext()),
+             extract->getResult(0));
+}
+
+void Source::addInput(Value array, AffineMap map, Value element) {
+  parts.indexingMaps.insert(parts.indexingMaps.begin() + parts.inputs.size(),
+                            map);
+  parts.inputs.push_back(array);
+  arguments.push_back(element);
 }
 
 /// A fold takes the index 0 only in an extent of 1.
@@ -131,19 +172,21 @@ void Source::read(OpOperand &operand) {
   if (!isArray(operand.get()))
     return;
   AffineMap map = op.getMatchingIndexingMap(&operand);
-  parts.indexingMaps.insert(parts.indexingMaps.begin() + parts.inputs.size(),
-                            map);
-  parts.inputs.push_back(sliceConstantDims(host, operand.get(), map));
-  arguments.push_back(op.getMatchingBlockArgument(&operand));
+  addInput(sliceConstantDims(host, operand.get(), map), map,
+           op.getMatchingBlockArgument(&operand));
 }
 
 IRMapping Source::emitMap(Emitter &b, ValueRange elements,
                           function_ref<bool(Operation &)> wanted) {
   IRMapping copies;
   copies.map(arguments, elements);
+  for (Operation *scalar : scalarOps)
+    if (!extractsScalar(scalar))
+      b.clone(*scalar, copies);
   for (OpOperand *input : op.getDpsInputOperands())
     if (!isArray(input->get()))
-      copies.map(op.getMatchingBlockArgument(input), input->get());
+      copies.map(op.getMatchingBlockArgument(input),
+                 copies.lookupOrDefault(input->get()));
   for (Operation &inner : op.getBlock()->without_terminator())
     if (wanted(inner))
       b.clone(inner, copies);
@@ -167,7 +210,8 @@ Conversion Source::replaceWith(FoldOpInterface fold) {
   return {fold, ""};
 }
 
-BodyBuilder importer::makeBody(std::function<Values(Emitter &, ValueRange)> emit) {
+BodyBuilder
+importer::makeBody(std::function<Values(Emitter &, ValueRange)> emit) {
   return [emit = std::move(emit)](OpBuilder &builder, Location loc,
                                   ValueRange arguments) {
     Emitter b(loc, builder);

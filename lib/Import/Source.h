@@ -21,6 +21,9 @@ std::string findUnsupported(mlir::linalg::LinalgOp op);
 /// linalg's loops run in order, whatever those say.
 llvm::SmallVector<int64_t> getFoldedDims(mlir::linalg::LinalgOp op);
 
+/// Leaves only scalar ops in a supported op's body.
+void hoistExtractions(mlir::linalg::LinalgOp op);
+
 struct Conversion {
   /// Null if the op is as it was.
   FoldOpInterface fold;
@@ -48,6 +51,10 @@ public:
   FoldParts parts;
 
 private:
+  void addInput(mlir::Value array, mlir::AffineMap map, mlir::Value element);
+
+  /// The ops outside the body by which it gets scalars from tensors.
+  llvm::SetVector<mlir::Operation *> scalarOps;
   /// What stands for each of the fold's inputs in the body.
   Values arguments;
 };

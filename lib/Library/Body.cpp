@@ -22,7 +22,8 @@ using namespace sweep;
 
 /// An elementwise map that changes nothing.
 static void emitCopy(Emitter &e, Value from, Value to) {
-  buildReduce(e, e.getLoc(), {.inputs = {from}, .outputs = {to}, .combine = keepLater}, {});
+  buildReduce(e, e.getLoc(),
+              {.inputs = {from}, .outputs = {to}, .combine = keepLater}, {});
 }
 
 /// The allocation that `value` is all of, in row-major order.

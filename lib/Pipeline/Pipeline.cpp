@@ -89,8 +89,8 @@ struct PipelineFlags : PassPipelineOptions<PipelineFlags> {
       llvm::cl::desc("Use this target's schedules instead")};
   ListOption<std::string> tuning{
       *this, "tuning", llvm::cl::desc("Settings such as scan-loads=8")};
-  ListOption<std::string> disable{*this, "disable",
-                                  llvm::cl::desc("sweep-fuse or rewrites to leave out")};
+  ListOption<std::string> disable{
+      *this, "disable", llvm::cl::desc("sweep-fuse or rewrites to leave out")};
   Option<bool> strict{
       *this, "strict",
       llvm::cl::desc("A linalg body that cannot be regrouped is an error")};
@@ -107,13 +107,15 @@ void sweep::registerPasses() {
       return failure();
     llvm::Error error =
         addPipeline(pm, {flags.target,
-                           flags.scheduleFor,
-                           {flags.tuning.begin(), flags.tuning.end()},
-                           {flags.disable.begin(), flags.disable.end()}, flags.strict});
+                         flags.scheduleFor,
+                         {flags.tuning.begin(), flags.tuning.end()},
+                         {flags.disable.begin(), flags.disable.end()},
+                         flags.strict});
     return error ? fail(llvm::toString(std::move(error))) : success();
   };
   registerPassPipeline(
       "sweep-pipeline",
-      "Lowers reduce, scan and linalg's reductions to kernels in upstream dialects", build,
-      [](auto handleOptions) { handleOptions(PipelineFlags()); });
+      "Lowers reduce, scan and linalg's reductions to kernels in upstream "
+      "dialects",
+      build, [](auto handleOptions) { handleOptions(PipelineFlags()); });
 }

@@ -15,7 +15,8 @@ const char *plan::getName(Kernel kernel) {
   constexpr const char *kNames[] = {
       "rows",   "columns",    "nested_rows",     "nested_columns",
       "packed", "transposed", "staged",          "staged_rows",
-      "slabs",  "strided",    "strided_columns", "serial", "none"};
+      "slabs",  "strided",    "strided_columns", "serial",
+      "none"};
   return kNames[static_cast<int>(kernel)];
 }
 

@@ -33,8 +33,8 @@ SmallVector<Type> sweep::getAccumulatorTypes(FoldOpInterface op) {
   SmallVector<Type> types = op.getPartialTypes();
   Type f32 = Float32Type::get(op.getContext());
   for (auto [field, type] : llvm::enumerate(types))
-    if (isa<Float16Type, BFloat16Type>(getElementTypeOrSelf(type)) && !op.getSerial() &&
-        isPlainSumOrProduct(op.getCombine().front(), field))
+    if (isa<Float16Type, BFloat16Type>(getElementTypeOrSelf(type)) &&
+        !op.getSerial() && isPlainSumOrProduct(op.getCombine().front(), field))
       type = isa<VectorType>(type) ? cast<VectorType>(type).clone(f32) : f32;
   return types;
 }

@@ -22,13 +22,12 @@ static void foldSlice(KernelBuilder &k, Operands &operands,
   Combiner combine(k, 1);
   Val steps = k.plan(Axis::Folded, &plan::Axis::count);
   auto foldStretch = [&](Val base, ValueRange start) {
-    return k.loop(k.i32(0), (steps - base).min(kStretch).toI32(), 1, start,
-                  [&](Val delta, ValueRange state) {
-                    Tile at = {{operands.atStep(slice, base, delta, k.i64(1))},
-                               1};
-                    return combine({state, {}}, operands.load(at).front())
-                        .fields;
-                  });
+    return k.loop(
+        k.i32(0), (steps - base).min(kStretch).toI32(), 1, start,
+        [&](Val delta, ValueRange state) {
+          Tile at = {{operands.atStep(slice, base, delta, k.i64(1))}, 1};
+          return combine({state, {}}, operands.load(at).front()).fields;
+        });
   };
   Tile output = {{slice}, 1};
   Values init = operands.loadInit(output).fields;

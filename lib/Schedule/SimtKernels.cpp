@@ -49,8 +49,10 @@ private:
   /// Takes the tile's first step.
   using OrderedStep = function_ref<Partial(Val, Prefix)>;
 
+  /// A team that may lack a slice needs guards, even on a tile of one step.
   bool hasWholeTiles() const {
-    return (ownSteps & (tileSteps - 1)).getConstant() == 0 && !stage;
+    return ownSteps.getConstant() && !stage &&
+           (ownSteps & (tileSteps - 1)).getConstant() == 0;
   }
   Tile getTile(Val first, bool ordered, bool guarded);
   Partial walkInOrder(const Prefix &start, bool stores, OrderedStep step);

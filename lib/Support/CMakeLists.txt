@@ -1,3 +1,3 @@
 sweep_add_mlir_library(SweepSupport
-  SOURCES Emitter.cpp PartialLayout.cpp Permute.cpp Storage.cpp
+  SOURCES Effects.cpp Emitter.cpp PartialLayout.cpp Permute.cpp Storage.cpp
   LINK SweepDialect)

@@ -319,3 +319,12 @@ func.func @exclusive_from_nothing(%x: tensor<4x8xf32>, %out: tensor<4x8xf32>) {
     combine (%l: f32, %r: f32) { sweep.yield %l : f32 }
   return
 }
+
+// -----
+
+func.func @serial_from_nothing(%x: tensor<8xf32>, %out: tensor<f32>) {
+  // expected-error @below {{is serial, so it needs 'init' and cannot be 'commutative'}}
+  sweep.reduce ins(%x : tensor<8xf32>) outs(%out : tensor<f32>) dims = [0] serial
+    combine (%l: f32, %r: f32) { sweep.yield %l : f32 }
+  return
+}

@@ -1,8 +1,15 @@
 // RUN: sweep-opt %s --split-input-file --verify-diagnostics
 
-func.func @no_ins(%x: tensor<4xf32>) {
-  // expected-error @below {{expected 'ins'}}
-  sweep.reduce outs(%x : tensor<4xf32>)
+func.func @no_outs(%x: tensor<4xf32>) {
+  // expected-error @below {{expected 'outs'}}
+  sweep.reduce ins(%x : tensor<4xf32>) dims = []
+}
+
+// -----
+
+func.func @serial_scan(%x: tensor<4xf32>) {
+  // expected-error @below {{cannot be 'serial'; only sweep.reduce can}}
+  sweep.scan ins(%x : tensor<4xf32>) outs(%x : tensor<4xf32>) dim = 0 serial
 }
 
 // -----

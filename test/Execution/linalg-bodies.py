@@ -1,5 +1,5 @@
-# Intel's driver and PoCL's SIMT schedules take a second or more for each kernel.
-# REQUIRES: host || (pocl && !simt) || cuda
+# This tests the pass, so one CPU and one GPU target stand for the rest.
+# REQUIRES: (host && !sse2) || cuda
 # RUN: %python %s %t '%compile' '%run'
 
 """Imported bodies give exactly what upstream's loops give, with NaN, ties and -0."""

@@ -126,7 +126,13 @@ BODIES = [
         ("f32", "i32"),
     ),
     argmax("last_change", compare("une"), serial=True),
-    Body("reversed_minus", "%b = arith.subf %x, %a : f32", values=WHOLE, start="1.0", serial=True),
+    Body(
+        "reversed_minus",
+        "%b = arith.subf %x, %a : f32",
+        values=WHOLE,
+        start="1.0",
+        serial=True,
+    ),
     Body(
         "decay",
         """%c = arith.constant 0.9 : f32

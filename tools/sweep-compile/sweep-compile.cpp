@@ -70,7 +70,8 @@ static cl::list<std::string>
                    cl::desc("Leave out sweep-fuse or a rewrite"),
                    cl::cat(category));
 static cl::opt<bool>
-    strict("strict", cl::desc("A linalg body that cannot be regrouped is an error"),
+    strict("strict",
+           cl::desc("A linalg body that cannot be regrouped is an error"),
            cl::cat(category));
 static cl::opt<bool> withReference(
     "with-reference",
@@ -130,7 +131,8 @@ int main(int argc, char **argv) {
       *module, {.pipeline = {target,
                              scheduleFor,
                              {tuning.begin(), tuning.end()},
-                             disabledPasses, strict},
+                             disabledPasses,
+                             strict},
                 .artifact = artifact,
                 .entry = entry,
                 .withReference = withReference,

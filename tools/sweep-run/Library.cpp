@@ -91,6 +91,8 @@ Expected<Library> Library::compile(StringRef path,
                                  options.target, "-o", output};
   if (!options.entry.empty())
     args.append({"--entry", options.entry});
+  if (options.strict)
+    args.push_back("--strict");
   if (options.withReference)
     args.push_back("--with-reference");
   if (!options.scheduleFor.empty())

@@ -42,6 +42,7 @@ struct CompileOptions {
   std::string scheduleFor;
   std::vector<std::string> tuning;
   std::vector<std::string> disabledPasses;
+  bool strict = false;
   bool withReference = false;
 };
 

@@ -78,6 +78,8 @@ struct Options {
   cl::list<std::string> disabledPasses{"disable-pass", own,
                                        cl::value_desc("name"),
                                        cl::desc("Compile without this pass")};
+  cl::opt<bool> strict{
+      "strict", own, cl::desc("Refuse a linalg body that cannot be regrouped")};
 };
 } // namespace
 
@@ -97,9 +99,10 @@ static Expected<Library> getLibrary(const Options &options,
   if (!compiled)
     return compiled.takeError();
   if (*compiled && (!options.target.empty() || !options.scheduleFor.empty() ||
-                    !options.tuning.empty() || !options.disabledPasses.empty()))
+                    !options.tuning.empty() ||
+                    !options.disabledPasses.empty() || options.strict))
     return makeError("'{0}' is already compiled, so --target, --schedule-for, "
-                     "--tuning and --disable-pass do not apply",
+                     "--tuning, --disable-pass and --strict do not apply",
                      options.file.getValue());
 
   if (!options.device.empty() || (!*compiled && options.target.empty()))
@@ -115,6 +118,7 @@ static Expected<Library> getLibrary(const Options &options,
        .scheduleFor = options.scheduleFor,
        .tuning = ArrayRef<std::string>(options.tuning).vec(),
        .disabledPasses = ArrayRef<std::string>(options.disabledPasses).vec(),
+       .strict = options.strict,
        .withReference = options.check});
 }
 

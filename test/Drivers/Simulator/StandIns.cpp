@@ -26,6 +26,11 @@ static int getLane() { return getThread() % getSubgroupSize(); }
 static void doNothing() {}
 static void yieldThread() { std::this_thread::yield(); }
 
+template <typename T>
+static T reciprocalRoot(T x) {
+  return 1 / std::sqrt(static_cast<double>(x));
+}
+
 namespace nvvm {
 /// Returned in two registers, as LLVM's { i32, i1 } is.
 struct Shuffled {
@@ -100,10 +105,6 @@ static T reciprocal(T x) {
   return 1 / x;
 }
 template <typename T>
-static T reciprocalRoot(T x) {
-  return 1 / std::sqrt(static_cast<double>(x));
-}
-template <typename T>
 static T fraction(T x) {
   return x - std::floor(static_cast<double>(x));
 }
@@ -161,6 +162,7 @@ void *sweep::simulator::findStandIn(llvm::StringRef name) {
       {"llvm.nvvm.ex2.approx.f32", erase(nvvm::exp2)},
       {"llvm.nvvm.ex2.approx.ftz.f32", erase(nvvm::exp2)},
       {"llvm.nvvm.fma.rm.f", erase(nvvm::fmaRoundingDown)},
+      {"llvm.nvvm.rsqrt.approx.f", erase(reciprocalRoot<float>)},
       {"llvm.nvvm.saturate.f", erase(nvvm::saturate)},
       {"llvm.nvvm.nanosleep", erase(yieldThread)},
       {"llvm.nvvm.shfl.sync.idx.i32", erase(nvvm::shuffle<false>)},
@@ -191,8 +193,8 @@ void *sweep::simulator::findStandIn(llvm::StringRef name) {
       {"llvm.amdgcn.frexp.mant.f64", erase(amdgcn::mantissa<double>)},
       {"llvm.amdgcn.rcp.f32", erase(amdgcn::reciprocal<float>)},
       {"llvm.amdgcn.rcp.f64", erase(amdgcn::reciprocal<double>)},
-      {"llvm.amdgcn.rsq.f32", erase(amdgcn::reciprocalRoot<float>)},
-      {"llvm.amdgcn.rsq.f64", erase(amdgcn::reciprocalRoot<double>)},
+      {"llvm.amdgcn.rsq.f32", erase(reciprocalRoot<float>)},
+      {"llvm.amdgcn.rsq.f64", erase(reciprocalRoot<double>)},
 
       {"air.wg.barrier", erase(air::barrier)},
       {"air.simd_shuffle.u.i32", erase(air::shuffle)},
