@@ -188,19 +188,11 @@ IRMapping Source::emitMap(Emitter &b, ValueRange elements,
       copies.map(op.getMatchingBlockArgument(input),
                  copies.lookupOrDefault(input->get()));
   for (Operation &inner : op.getBlock()->without_terminator())
-    if (wanted(inner))
+    if (auto index = dyn_cast<linalg::IndexOp>(inner))
+      copies.map(index.getResult(),
+                 b.emit<sweep::IndexOp>(b.getIndexType(), index.getDim()));
+    else if (wanted(inner))
       b.clone(inner, copies);
-
-  op.getBlock()->walk([&](linalg::IndexOp original) {
-    Value copy = copies.lookupOrNull(original.getResult());
-    if (!copy)
-      return;
-    Emitter at(copy.getDefiningOp());
-    Value index = at.emit<sweep::IndexOp>(at.getIndexType(), original.getDim());
-    copy.replaceAllUsesWith(index);
-    copy.getDefiningOp()->erase();
-    copies.map(original.getResult(), index);
-  });
   return copies;
 }
 

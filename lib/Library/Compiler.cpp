@@ -21,6 +21,7 @@
 #include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "mlir/Dialect/LLVMIR/ROCDLDialect.h"
+#include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -101,11 +102,12 @@ LogicalResult Compiler::selectEntry() {
          << "'; expected one of " << llvm::join(others, ", ");
 }
 
-static void addTosaConversions(OpPassManager &pm) {
+static void addConversionsToLinalg(OpPassManager &pm) {
   pm.addPass(tosa::createTosaToLinalgNamed());
   pm.addPass(tosa::createTosaToLinalg());
   pm.addPass(createTosaToArithPass({.includeApplyRescale = true}));
   pm.addPass(createTosaToTensorPass());
+  pm.addPass(createConvertElementwiseToLinalgPass());
 }
 
 /// Leaves one function for each entry, in order, with its folds on memrefs.
@@ -123,7 +125,7 @@ LogicalResult Compiler::bufferize() {
         "calls a function that is recursive or has no body");
   });
   PassManager bufferizer(module.getContext());
-  addTosaConversions(bufferizer.nest<func::FuncOp>());
+  addConversionsToLinalg(bufferizer.nest<func::FuncOp>());
   addFrontEnd(bufferizer, options.pipeline, /*forLibrary=*/true);
   return failure(calls.wasInterrupted() || failed(bufferizer.run(module)));
 }
