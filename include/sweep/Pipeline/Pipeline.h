@@ -38,7 +38,7 @@ void addFrontEnd(mlir::OpPassManager &pm, const PipelineOptions &options,
 llvm::Error addScheduling(mlir::OpPassManager &pm,
                           const PipelineOptions &options);
 
-/// Registers the dialect, and the upstream models that the passes rely on.
+/// Registers the dialect, with its bufferization models.
 void registerDialect(mlir::DialectRegistry &registry);
 
 /// Registers every pass, and `sweep-pipeline`.
