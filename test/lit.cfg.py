@@ -34,7 +34,33 @@ llvm_plugin = os.path.join(config.sweep_lib, "SweepLLVMPlugin.so")
 outside = tempfile.mkdtemp(prefix="sweep-test-")
 atexit.register(shutil.rmtree, outside)
 compilers = f"-DCMAKE_C_COMPILER={config.cc} -DCMAKE_CXX_COMPILER={config.cxx}"
+
+# With -D tsan=BUILD, the tests' own programs call that build's runtime.
+sanitize, runtime = config.sanitize, config.sweep_lib
+if tsan := lit_config.params.get("tsan"):
+    sanitize, runtime = "thread", os.path.abspath(os.path.join(tsan, "lib"))
+caller_flags = (
+    f"-I %sweep_src/runtime/include -L {runtime} -Wl,-rpath,{runtime}"
+    " -lSweepCall -lsweep_rt -lm"
+)
+# A sanitizer reserves terabytes of addresses, and limits allocations itself.
+limit_memory = f"prlimit --as={64 << 30}"
+if sanitize:
+    caller_flags += f" -fsanitize={sanitize}"
+    limit_memory = ""
+for name in [
+    "ASAN_OPTIONS",
+    "LSAN_OPTIONS",
+    "TSAN_OPTIONS",
+    "UBSAN_OPTIONS",
+    "OMP_TOOL_LIBRARIES",
+]:
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
+
 config.substitutions += [
+    ("%caller_flags", caller_flags),
+    ("%limit_memory", limit_memory),
     (
         "%unpack",
         f"{config.cpack} --config %sweep_build/CPackConfig.cmake -B %outside/cpack"

@@ -26,20 +26,27 @@ static int64_t getOffset(uint64_t tag) {
   return tag - makeTag(getBuffer(tag), 0);
 }
 
-/// A parameter's first element.
-static sweep_buffer_ref locate(const Call &call, int64_t param) {
+sweep_buffer_ref Call::locate(void *data, uint64_t offset) const {
+  if (opaqueBuffers)
+    return {data, static_cast<int64_t>(offset)};
+  return {nullptr,
+          static_cast<int64_t>(reinterpret_cast<uint64_t>(data) + offset)};
+}
+
+static sweep_buffer_ref locateFirst(const Call &call, int64_t param) {
   const DLTensor &tensor = call.getTensor(param);
-  int64_t offset = tensor.byte_offset;
-  if (call.opaqueBuffers)
-    return {tensor.data, offset};
-  return {nullptr, reinterpret_cast<int64_t>(tensor.data) + offset};
+  return call.locate(tensor.data, tensor.byte_offset);
+}
+
+int64_t Call::findParam(uint64_t address) const {
+  return getBuffer(address) < entry->num_params ? getBuffer(address) : -1;
 }
 
 sweep_buffer_ref Call::identify(uint64_t address) const {
   int64_t buffer = getBuffer(address);
   if (buffer >= entry->num_params)
     return {const_cast<Call *>(this), static_cast<int64_t>(address)};
-  sweep_buffer_ref first = locate(*this, buffer);
+  sweep_buffer_ref first = locateFirst(*this, buffer);
   return {first.data, (first.byte_offset & -kAlignment) + getOffset(address)};
 }
 
@@ -69,9 +76,12 @@ static uint64_t present(Call *call, uint64_t tag) {
 uint64_t sweep::call::sweep_call_address(Call *call, int64_t buffer) {
   int64_t offset = 0;
   if (buffer < call->entry->num_params && call->mode != Call::Mode::Query)
-    offset = locate(*call, buffer).byte_offset & (kAlignment - 1);
+    offset = locateFirst(*call, buffer).byte_offset & (kAlignment - 1);
   else if (buffer < call->entry->num_params && call->misaligned)
     offset = getElementAlignment(call->entry->params[buffer]);
+  // Copying a constant to the device may fail, which must precede any launch.
+  if (buffer > call->entry->num_params && call->mode == Call::Mode::Check)
+    call->resolve(makeTag(buffer, 0));
   return present(call, makeTag(buffer, offset));
 }
 

@@ -9,6 +9,9 @@
 
 #include <algorithm>
 #include <cinttypes>
+#include <cstdarg>
+#include <cstdio>
+#include <utility>
 
 using namespace sweep;
 using namespace sweep::call;
@@ -21,6 +24,7 @@ public:
             const OperandView *views)
       : call(call), where(where), op(op), views(views) {
     std::fill_n(extents, op.rank, 1);
+    std::fill_n(givers, op.rank, -1);
   }
 
   sweep_status checkExtents();
@@ -34,18 +38,42 @@ private:
   }
   View inIterationOrder(int64_t operand, int64_t *shape,
                         int64_t *strides) const;
+  /// The message starts with the parameters that two operands are views of.
+  /// Either may be -1.
+  sweep_status refuse(int64_t operand, int64_t other, const char *format, ...)
+      __attribute__((format(printf, 4, 5)));
 
   Call &call;
   const char *where;
   const OpInfo &op;
   const OperandView *views;
   int64_t extents[kMaxRank];
+  /// The operand that each extent comes from, or -1.
+  int64_t givers[kMaxRank];
 };
 } // namespace
 
+sweep_status OpChecker::refuse(int64_t operand, int64_t other,
+                               const char *format, ...) {
+  char problem[256];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(problem, sizeof(problem), format, arguments);
+  va_end(arguments);
+
+  int64_t first = operand < 0 ? -1 : call.findParam(views[operand].address);
+  int64_t second = other < 0 ? -1 : call.findParam(views[other].address);
+  if (first < 0 || first == second)
+    first = std::exchange(second, -1);
+  if (first < 0)
+    return call.fail(SWEEP_INVALID_ARGUMENT, "%s%s", where, problem);
+  return call.fail(SWEEP_INVALID_ARGUMENT, "%s%s%s: %s%s",
+                   Name(call, first).text, second < 0 ? "" : " and ",
+                   second < 0 ? "" : Name(call, second).text, where, problem);
+}
+
 sweep_status OpChecker::checkExtents() {
   // Inputs come first, so they settle each extent before an output meets it.
-  uint32_t settled = 0;
   for (int64_t operand = 0; operand < op.numOperands; ++operand) {
     const OpInfo::Operand &info = op.operands[operand];
     bool spans = info.role == Role::Input ||
@@ -54,18 +82,18 @@ sweep_status OpChecker::checkExtents() {
       int64_t dim = info.dims[own], extent = views[operand].shape[own];
       if (extent == 1 && info.extrudes)
         continue;
-      if (dim >= 0 && spans && !(settled >> dim & 1)) {
+      if (dim >= 0 && spans && givers[dim] < 0) {
         extents[dim] = extent;
-        settled |= 1 << dim;
+        givers[dim] = operand;
       }
       int64_t expected = dim < 0 ? 1 : extents[dim];
       if (extent != expected || extent < 0)
-        return call.fail(
-            SWEEP_INVALID_ARGUMENT,
-            "%s: %s %" PRId64 " has extent %" PRId64
-            " along its dimension %" PRId64 "; expected %" PRId64 "%s",
-            where, getRole(operand), info.number, extent, own, expected,
-            info.extrudes && expected != 1 ? " or 1" : "");
+        return refuse(operand, dim < 0 ? -1 : givers[dim],
+                      ": %s %" PRId64 " has extent %" PRId64
+                      " along its dimension %" PRId64 "; expected %" PRId64
+                      "%s",
+                      getRole(operand), info.number, extent, own, expected,
+                      info.extrudes && expected != 1 ? " or 1" : "");
     }
   }
   return SWEEP_OK;
@@ -81,14 +109,14 @@ sweep_status OpChecker::checkSize() {
       hasOutputs = false;
     else if (__builtin_mul_overflow(elements, extents[dim], &elements) ||
              elements > plan::kMaxElements)
-      return call.fail(SWEEP_INVALID_ARGUMENT,
-                       "%s spans more than the limit of 2^38 elements", where);
+      return refuse(givers[dim], -1,
+                    " spans more than the limit of 2^38 elements");
   }
   if (emptyDim >= 0 && hasOutputs && op.needsElements && !op.isScan)
-    return call.fail(SWEEP_INVALID_ARGUMENT,
-                     "%s reduces dimension %" PRId64
-                     ", which is empty, with no 'init' or 'neutral'",
-                     where, emptyDim);
+    return refuse(givers[emptyDim], -1,
+                  " reduces dimension %" PRId64
+                  ", which is empty, with no 'init' or 'neutral'",
+                  emptyDim);
   return SWEEP_OK;
 }
 
@@ -113,10 +141,9 @@ sweep_status OpChecker::checkOverlap() {
       continue;
     View written = inIterationOrder(output, shapes[0], strides[0]);
     if (overlapsItself(written))
-      return call.fail(SWEEP_INVALID_ARGUMENT,
-                       "%s: the elements of output %" PRId64
-                       " overlap each other",
-                       where, op.operands[output].number);
+      return refuse(output, -1,
+                    ": the elements of output %" PRId64 " overlap each other",
+                    op.operands[output].number);
     for (int64_t other = 0; other < op.numOperands; ++other) {
       if (other == output)
         continue;
@@ -124,10 +151,10 @@ sweep_status OpChecker::checkOverlap() {
       bool inPlace = op.isScan && op.operands[other].role == Role::Input &&
                      isSameView(written, view);
       if (!inPlace && overlaps(written, view))
-        return call.fail(SWEEP_INVALID_ARGUMENT,
-                         "%s: output %" PRId64 " overlaps %s %" PRId64, where,
-                         op.operands[output].number, getRole(other),
-                         op.operands[other].number);
+        return refuse(output, other,
+                      ": output %" PRId64 " overlaps %s %" PRId64,
+                      op.operands[output].number, getRole(other),
+                      op.operands[other].number);
     }
   }
   return SWEEP_OK;

@@ -41,6 +41,22 @@ static sweep_status checkCpu(Call &call) {
   return SWEEP_OK;
 }
 
+/// Names the entry in the message of a failure in the runtime.
+static sweep_status forward(Call &call, sweep_status status) {
+  return sweep_fail(status, "@%s: %s", call.entry->name, sweep_last_error());
+}
+
+/// An object file meets this code only when its user links the two.
+static sweep_status checkVersion(Call &call) {
+  uint32_t version = call.getCode().module->abi_version;
+  if (version == SWEEP_ABI_VERSION)
+    return SWEEP_OK;
+  return call.fail(SWEEP_INCOMPATIBLE,
+                   "built for ABI version %u, but libSweepCall has version %d; "
+                   "compile it again",
+                   version, SWEEP_ABI_VERSION);
+}
+
 static sweep_status runBody(Call &call, Call::Mode mode) {
   call.mode = mode;
   call.workspaceUsed = SWEEP_WORKSPACE_CONTROL_BYTES;
@@ -62,13 +78,15 @@ sweep_status sweep::call::sweep_call_run(const sweep_entry *entry,
   if (!context)
     return call.fail(SWEEP_INVALID_ARGUMENT, "the context is null");
   if (sweep_status status = sweep_module_load(context, call.getCode().module))
-    return status;
+    return forward(call, status);
   call.opaqueBuffers = sweep_has_buffer_handles(sweep_context_device(context));
   if (checkCpu(call) || checkCall(call))
     return call.status;
   if (sweep_status status =
           sweep_workspace_acquire(context, call.workspacePeak, &call.workspace))
-    return status;
+    return forward(call, status);
+  if (checkWorkspaceApart(call))
+    return call.status;
   return runBody(call, Call::Mode::Launch);
 }
 
@@ -76,7 +94,8 @@ sweep_status sweep::call::sweep_call_query(const sweep_entry *entry,
                                            void *const *params,
                                            size_t *workspaceBytes) {
   Call call = {.entry = entry, .params = params, .mode = Call::Mode::Query};
-  if (checkParams(call) || runBody(call, Call::Mode::Query))
+  if (checkVersion(call) || checkParams(call) ||
+      runBody(call, Call::Mode::Query))
     return call.status;
   // The kernel for misaligned arrays may need more scratch memory.
   call.misaligned = true;

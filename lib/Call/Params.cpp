@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <cinttypes>
 #include <cstdio>
+#include <cstring>
 
 using namespace sweep::call;
 
@@ -23,21 +24,15 @@ int64_t sweep::call::getElementAlignment(const sweep_param &param) {
                                         : std::min<int64_t>(bytes, 16);
 }
 
-namespace {
-/// "argument 1 (tensor<?xf32>)"
-struct Name {
-  Name(const Call &call, int64_t param) {
-    const sweep_param *params = call.entry->params;
-    int64_t number = param;
-    bool isResult = params[param].flags & SWEEP_PARAM_RESULT;
-    for (int64_t earlier = 0; isResult && earlier < param; ++earlier)
-      number -= !(params[earlier].flags & SWEEP_PARAM_RESULT);
-    snprintf(text, sizeof(text), "%s %" PRId64 " (%s)",
-             isResult ? "result" : "argument", number, params[param].type);
-  }
-  char text[256];
-};
-} // namespace
+Name::Name(const Call &call, int64_t param) {
+  const sweep_param *params = call.entry->params;
+  int64_t number = param;
+  bool isResult = params[param].flags & SWEEP_PARAM_RESULT;
+  for (int64_t earlier = 0; isResult && earlier < param; ++earlier)
+    number -= !(params[earlier].flags & SWEEP_PARAM_RESULT);
+  snprintf(text, sizeof(text), "%s %" PRId64 " (%s)",
+           isResult ? "result" : "argument", number, params[param].type);
+}
 
 #define REFUSE(format, ...)                                                    \
   call.fail(SWEEP_INVALID_ARGUMENT, "%s " format,                              \
@@ -162,16 +157,38 @@ static View getView(Call &call, int64_t param, int64_t *strides) {
           strides};
 }
 
+/// Memref arguments may alias each other, but a tensor is a value.
+static bool mustBeApart(const sweep_param &written, const sweep_param &other) {
+  return (written.flags & SWEEP_PARAM_WRITTEN) &&
+         !(other.flags & SWEEP_PARAM_SCALAR) &&
+         ((written.flags & SWEEP_PARAM_RESULT) ||
+          std::strncmp(other.type, "tensor", 6) == 0);
+}
+
 sweep_status sweep::call::checkResultsApart(Call &call) {
   const sweep_param *params = call.entry->params;
   int64_t strides[2][kMaxRank];
-  for (int64_t param = 0; param < call.entry->num_params; ++param)
-    for (int64_t other = 0;
-         other < param && (params[param].flags & SWEEP_PARAM_RESULT); ++other)
-      if (!(params[other].flags & SWEEP_PARAM_SCALAR) &&
+  for (int64_t param = 0; param < call.entry->num_params; ++param) {
+    // Two results are compared once.
+    int64_t end = params[param].flags & SWEEP_PARAM_RESULT
+                      ? param
+                      : call.entry->num_params;
+    for (int64_t other = 0; other < end; ++other)
+      if (mustBeApart(params[param], params[other]) &&
           overlaps(getView(call, param, strides[0]),
                    getView(call, other, strides[1])))
         return REFUSE("overlaps %s", Name(call, other).text);
+  }
+  return SWEEP_OK;
+}
+
+sweep_status sweep::call::checkWorkspaceApart(Call &call) {
+  int64_t one = 1, strides[kMaxRank];
+  View used = {call.locate(call.workspace, 0), 1, 1, &call.workspacePeak, &one};
+  for (int64_t param = 0; param < call.entry->num_params; ++param)
+    if (!(call.entry->params[param].flags & SWEEP_PARAM_SCALAR) &&
+        overlaps(getView(call, param, strides), used))
+      return REFUSE("overlaps the workspace");
   return SWEEP_OK;
 }
 
@@ -191,6 +208,12 @@ void sweep::call::sweep_call_return(Call *call, int64_t param,
                                     const int64_t *shape) {
   const sweep_param &declared = call->entry->params[param];
   DLTensor &tensor = call->getTensor(param);
+  if (std::any_of(shape, shape + declared.rank,
+                  [](int64_t extent) { return extent < 0; })) {
+    call->fail(SWEEP_INVALID_ARGUMENT, "%s would have a negative extent",
+               Name(*call, param).text);
+    return;
+  }
   if (call->mode == Call::Mode::Query) {
     tensor.ndim = declared.rank;
     tensor.dtype = declared.dtype;

@@ -21,6 +21,10 @@ struct Call {
     return *static_cast<DLTensor *>(params[param]);
   }
 
+  /// A place in one of the caller's buffers, in the form of `identify`.
+  sweep_buffer_ref locate(void *data, uint64_t offset) const;
+  /// The parameter that an address tag points into, or -1.
+  int64_t findParam(uint64_t address) const;
   /// Where an address tag points. The workspace and constants must be at hand.
   sweep_buffer_ref resolve(uint64_t address);
   /// The same for comparing addresses: equal `data` means the same memory.
@@ -47,11 +51,21 @@ struct Call {
   int64_t latestAllocation = -1;
 };
 
+/// "argument 1 (tensor<?xf32>)"
+struct Name {
+  Name(const Call &call, int64_t param);
+  char text[256];
+};
+
 /// Checks each tensor against its parameter's type, before the body runs.
 sweep_status checkParams(Call &call);
 
-/// Checks that no result overlaps another parameter.
+/// Checks that no result overlaps another parameter, and no written memref a
+/// tensor.
 sweep_status checkResultsApart(Call &call);
+
+/// Checks that no parameter lies in the part of the workspace that is used.
+sweep_status checkWorkspaceApart(Call &call);
 
 int64_t getElementBytes(const sweep_param &param);
 int64_t getElementAlignment(const sweep_param &param);

@@ -76,9 +76,22 @@ static void insertCheck(FoldOpInterface op) {
   e.emit<cf::AssertOp>(e.wrap(passed.front()) > 0, "");
 }
 
-void sweep::insertChecks(func::FuncOp body) {
+void sweep::insertFoldChecks(func::FuncOp body) { body.walk(insertCheck); }
+
+/// "argument 1: ", if `view` is of that.
+static std::string describeSource(Operation *view) {
+  Value source = view->getResult(0);
+  while (auto inner = source.getDefiningOp<ViewLikeOpInterface>())
+    source = inner.getViewSource();
+  auto argument = dyn_cast<BlockArgument>(source);
+  if (!argument || !isa<func::FuncOp>(argument.getOwner()->getParentOp()))
+    return "";
+  return "argument " + std::to_string(argument.getArgNumber()) + ": ";
+}
+
+void sweep::insertViewChecks(func::FuncOp function) {
   SmallVector<RuntimeVerifiableOpInterface> views;
-  body.walk([&](Operation *op) {
+  function.walk([&](Operation *op) {
     if (isa<memref::CastOp, memref::ExpandShapeOp, memref::SubViewOp>(op))
       views.push_back(cast<RuntimeVerifiableOpInterface>(op));
   });
@@ -86,10 +99,10 @@ void sweep::insertChecks(func::FuncOp body) {
     OpBuilder builder(view);
     view.generateRuntimeVerification(
         builder, view.getLoc(), [](Operation *op, StringRef problem) {
-          return describeLocation(op) + ": " + problem.str();
+          return describeSource(op) + describeLocation(op) + ": " +
+                 problem.str();
         });
   }
-  body.walk(insertCheck);
 }
 
 void sweep::addReference(func::FuncOp body, Entry &entry) {

@@ -141,11 +141,12 @@ LogicalResult Compiler::schedule() {
   for (auto [entry, body] : llvm::zip_equal(interface.entries, bodies))
     body.setName(entry.body);
   for (auto [entry, body] : llvm::zip_equal(interface.entries, bodies)) {
+    insertViewChecks(body);
     if (failed(makeBody(body, entry)))
       return failure();
     if (options.withReference)
       addReference(body, entry);
-    insertChecks(body);
+    insertFoldChecks(body);
   }
 
   PassManager pm(module.getContext());

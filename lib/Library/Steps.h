@@ -22,6 +22,9 @@ class Module;
 
 namespace sweep {
 
+/// Has each view check its bounds, and name the argument that it is of.
+void insertViewChecks(mlir::func::FuncOp function);
+
 /// Makes a bufferized function a body: it takes only a call, reads its
 /// arguments from that, and writes its results to the caller's buffers.
 mlir::LogicalResult makeBody(mlir::func::FuncOp function, Entry &entry);
@@ -36,9 +39,8 @@ inline mlir::Value getCall(mlir::OpBuilder &builder) {
 /// Adds a copy of `body` that runs the serial reference.
 void addReference(mlir::func::FuncOp body, Entry &entry);
 
-/// Has each fold check its operands' extents and overlap, and each view its
-/// bounds.
-void insertChecks(mlir::func::FuncOp body);
+/// Has each fold check its operands' extents and overlap.
+void insertFoldChecks(mlir::func::FuncOp body);
 
 /// Moves allocations into the workspace, and globals into the library.
 mlir::LogicalResult bindMemory(mlir::ModuleOp module, Interface &interface);

@@ -8,7 +8,7 @@
 // RUN: sweep-compile %t/names.mlir --emit header | FileCheck %t/names.mlir
 
 //--- slice.mlir
-// CHECK: error: {{.*}}memref.subview at slice.mlir:{{[0-9]+}}:{{.*}}out-of-bounds
+// CHECK: error: {{.*}}argument 0: memref.subview at slice.mlir:{{[0-9]+}}:{{.*}}out-of-bounds
 // FITS: 3xf32 = [2, 3, 4]
 func.func @f(%x: tensor<4xf32>, %at: index) -> tensor<3xf32> {
   %y = tensor.extract_slice %x[%at] [3] [1] : tensor<4xf32> to tensor<3xf32>
@@ -16,7 +16,7 @@ func.func @f(%x: tensor<4xf32>, %at: index) -> tensor<3xf32> {
 }
 
 //--- cast.mlir
-// CHECK: error: {{.*}}memref.cast at cast.mlir:{{[0-9]+}}:{{.*}}size mismatch
+// CHECK: error: {{.*}}argument 0: memref.cast at cast.mlir:{{[0-9]+}}:{{.*}}size mismatch
 func.func @f(%x: tensor<?xf32>) -> tensor<f32> {
   %nine = tensor.cast %x : tensor<?xf32> to tensor<9xf32>
   %out = tensor.empty() : tensor<f32>
