@@ -143,10 +143,13 @@ void ManifestWriter::defineFunction(const Entry &entry, Constant *descriptor,
                         : b.getPtrTy());
   if (isQuery)
     types.push_back(b.getPtrTy());
+  std::string symbol = entry.symbol + (isQuery ? "_query" : "");
+  // A host kernel may have the name, but is reached only through its address.
+  if (GlobalValue *kernel = module.getNamedValue(symbol))
+    kernel->setName(symbol + ".kernel");
   Function *function = Function::Create(
       FunctionType::get(b.getInt32Ty(), types, /*isVarArg=*/false),
-      GlobalValue::ExternalLinkage, entry.symbol + (isQuery ? "_query" : ""),
-      module);
+      GlobalValue::ExternalLinkage, symbol, module);
 
   b.SetInsertPoint(BasicBlock::Create(b.getContext(), "", function));
   Value *params = b.CreateAlloca(b.getPtrTy(), b.getInt64(entry.params.size()));

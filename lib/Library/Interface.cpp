@@ -12,6 +12,7 @@
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/DynamicLibrary.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace mlir;
 using namespace sweep;
@@ -32,20 +33,29 @@ MemRefType Param::getMemRefType() const {
 static bool isReserved(StringRef name) {
   static constexpr StringLiteral kWords =
       " NULL alignas alignof and and_eq asm assert auto bitand bitor bool "
-      "break case catch char class compl concept const constexpr continue "
-      "decltype default delete do double else enum explicit export extern "
-      "false float for friend goto if inline int long main mutable namespace "
-      "new noexcept not not_eq nullptr operator or or_eq private protected "
-      "public register requires restrict return short signed sizeof static "
-      "struct switch template this throw true try typedef typeid typename "
-      "typeof union unsigned using virtual void volatile while xor xor_eq ";
+      "break case catch char class co_await co_return co_yield compl concept "
+      "const const_cast consteval constexpr constinit continue decltype "
+      "default delete do double dynamic_cast else enum errno explicit export "
+      "extern false float for fpclassify friend goto if inline int isfinite "
+      "isgreater isgreaterequal isless islessequal islessgreater isnormal "
+      "isunordered linux long main mutable namespace new noexcept not not_eq "
+      "nullptr offsetof operator or or_eq private protected public register "
+      "reinterpret_cast requires restrict return short signbit signed sizeof "
+      "static static_assert static_cast std struct switch template this "
+      "thread_local throw true try typedef typeid typename typeof "
+      "typeof_unqual union unix unsigned using virtual void volatile while "
+      "xor xor_eq ";
+  // The macros of stdint.h, which the header includes.
+  static const llvm::Regex limits(
+      "^(U?INT(_LEAST|_FAST)?[0-9]+|U?INT(MAX|PTR)|PTRDIFF|SIG_ATOMIC|SIZE|"
+      "WCHAR|WINT)_(C|MAX|MIN|WIDTH)$");
   // libm's handle finds libc's symbols too.
   static auto cLibrary =
       llvm::sys::DynamicLibrary::getPermanentLibrary("libm.so.6");
   auto startsWith = [&](StringRef prefix) { return name.starts_with(prefix); };
   return kWords.contains((" " + name + " ").str()) ||
          cLibrary.getAddressOfSymbol(name.str().c_str()) ||
-         name.ends_with("_t") ||
+         name.ends_with("_t") || limits.match(name) ||
          llvm::any_of(std::array{"_", "sweep_", "SWEEP_", "DL", "kDL"},
                       startsWith);
 }

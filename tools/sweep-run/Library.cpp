@@ -87,24 +87,26 @@ Expected<Library> Library::compile(StringRef path,
   llvm::FileRemover remover(output);
   llvm::sys::RemoveFileOnSignal(output);
 
-  SmallVector<StringRef> args = {compiler,       path, "--target",
-                                 options.target, "-o", output};
-  if (!options.entry.empty())
-    args.append({"--entry", options.entry});
+  // Apart from its option, a value that starts with '@' would name a file of
+  // more options.
+  std::vector<std::string> args = {
+      compiler.str().str(), "-o=" + output.str().str(),
+      "--target=" + options.target, "--entry=" + options.entry,
+      "--schedule-for=" + options.scheduleFor};
   if (options.strict)
     args.push_back("--strict");
   if (options.withReference)
     args.push_back("--with-reference");
-  if (!options.scheduleFor.empty())
-    args.append({"--schedule-for", options.scheduleFor});
   for (const std::string &setting : options.tuning)
-    args.append({"--tuning", setting});
+    args.push_back("--tuning=" + setting);
   for (const std::string &pass : options.disabledPasses)
-    args.append({"--disable-pass", pass});
+    args.push_back("--disable-pass=" + pass);
+  args.insert(args.end(), {"--", path.str()});
 
   std::string message;
-  int status = llvm::sys::ExecuteAndWait(compiler, args, std::nullopt, {}, 0, 0,
-                                         &message);
+  int status =
+      llvm::sys::ExecuteAndWait(compiler, llvm::to_vector_of<StringRef>(args),
+                                std::nullopt, {}, 0, 0, &message);
   if (status < 0)
     return makeError("cannot run sweep-compile: {0}", message);
   if (status > 0)
