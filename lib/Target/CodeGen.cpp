@@ -6,6 +6,8 @@
 
 #include "sweep/Target/CodeGen.h"
 
+#include "sweep/Support/StagedFile.h"
+
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
@@ -146,10 +148,7 @@ Expected<std::string> sweep::runTool(StringRef program, StringRef input,
       return createFileError("a temporary file", error);
     remover.setFile(*path);
   }
-  if (Error error = writeToOutput(inputPath, [&](raw_ostream &os) {
-        os << input;
-        return Error::success();
-      }))
+  if (Error error = writeWhole(inputPath, input))
     return error;
 
   SmallVector<StringRef> command = {program, inputPath};

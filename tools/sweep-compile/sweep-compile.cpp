@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "sweep/Library/Compiler.h"
+#include "sweep/Support/StagedFile.h"
 #include "sweep/Target/Tuning.h"
 
 #include "mlir/IR/Diagnostics.h"
@@ -142,9 +143,9 @@ int main(int argc, char **argv) {
                 .libraryDir = getLibraryDir(argv[0])});
   if (failed(bytes))
     return 1;
-  check(writeToOutput(outputPath, [&](raw_ostream &os) {
-    os << *bytes;
-    return Error::success();
-  }));
+  if (outputPath == "-")
+    outs() << *bytes;
+  else
+    check(sweep::writeWhole(outputPath, *bytes));
   return 0;
 }

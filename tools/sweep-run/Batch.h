@@ -9,10 +9,21 @@
 
 #include "Support.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/StringSaver.h"
 
 namespace sweep::harness {
+
+/// The lines that are not blank, without their ends or a byte order mark.
+inline SmallVector<StringRef> splitBatch(StringRef text) {
+  text.consume_front("\xEF\xBB\xBF");
+  SmallVector<StringRef> lines;
+  for (StringRef line : llvm::split(text, '\n'))
+    if (!line.trim().empty())
+      lines.push_back(line.rtrim('\r'));
+  return lines;
+}
 
 /// Sets every option afresh, from the `common` arguments and those in `line`.
 inline Error parseBatchLine(ArrayRef<char *> common, StringRef line) {

@@ -18,6 +18,7 @@ add_library(SweepHarness STATIC
   ScalarType.cpp)
 target_compile_features(SweepHarness PUBLIC cxx_std_20)
 target_include_directories(SweepHarness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+set_property(SOURCE OutputFiles.cpp PROPERTY INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(SweepHarness SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 
 # PoCL brings its own LLVM and crashes if it sees the symbols of another, so

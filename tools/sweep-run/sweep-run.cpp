@@ -15,7 +15,6 @@
 #include "llvm/Support/Format.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/JSON.h"
-#include "llvm/Support/LineIterator.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/PrettyStackTrace.h"
 
@@ -270,8 +269,7 @@ static Error runBatch(const Options &options, ArrayRef<char *> common) {
     return held.takeError();
 
   Error failures = Error::success();
-  for (StringRef line :
-       llvm::make_range(llvm::line_iterator(**file), llvm::line_iterator())) {
+  for (StringRef line : splitBatch((*file)->getBuffer())) {
     (outs() << "run " << line << '\n').flush();
     Error error = parseBatchLine(common, line);
     failures =
