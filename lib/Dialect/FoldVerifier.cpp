@@ -41,6 +41,11 @@ static LogicalResult verifyOperands(FoldOpInterface op) {
   bool onTensors = isa<TensorType>(op.getOutputs().front().getType());
   for (OpOperand *operand : op.getShapedOperands()) {
     auto type = cast<ShapedType>(operand->get().getType());
+    // First, since finding a memref's strides is slow at a high rank.
+    if (type.getRank() > kMaxRank)
+      return op.emitOpError()
+             << op.describe(*operand) << " has rank " << type.getRank()
+             << ", but the limit is " << kMaxRank;
     if (isa<TensorType>(type) != onTensors)
       return op.emitOpError()
              << "mixes tensors and memrefs: " << op.describe(*operand) << " is "

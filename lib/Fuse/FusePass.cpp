@@ -6,6 +6,7 @@
 
 #include "Fusions.h"
 #include "sweep/Passes.h"
+#include "sweep/Support/Order.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -41,7 +42,11 @@ struct FusePass : sweep::impl::SweepFuseBase<FusePass> {
   /// A fusion erases only `op` and earlier ops.
   void forEachFold(function_ref<void(FoldOpInterface)> fuse) {
     SmallVector<FoldOpInterface> ops;
-    getOperation()->walk([&](FoldOpInterface op) { ops.push_back(op); });
+    DominanceInfo dominance;
+    getOperation()->walk([&](FoldOpInterface op) {
+      if (isInOrderedCode(op, dominance))
+        ops.push_back(op);
+    });
     llvm::for_each(ops, fuse);
   }
 

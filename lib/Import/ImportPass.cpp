@@ -7,6 +7,7 @@
 #include "Prepare.h"
 #include "Source.h"
 #include "sweep/Passes.h"
+#include "sweep/Support/Order.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
@@ -105,8 +106,9 @@ struct ImportPass : sweep::impl::SweepImportBase<ImportPass> {
   template <typename OpTy>
   SmallVector<OpTy> collect(function_ref<bool(OpTy)> wanted) {
     SmallVector<OpTy> ops;
+    DominanceInfo dominance;
     getOperation()->walk([&](OpTy op) {
-      if (wanted(op))
+      if (wanted(op) && isInOrderedCode(op, dominance))
         ops.push_back(op);
     });
     return ops;

@@ -9,6 +9,7 @@
 #include "sweep-c/Library.h"
 #include "sweep/Dialect/ElementTypes.h"
 
+#include "mlir/Dialect/SparseTensor/IR/SparseTensor.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/DynamicLibrary.h"
 #include "llvm/Support/Path.h"
@@ -72,6 +73,8 @@ static bool isPassable(Type type) {
     return isElementType(type) && !isa<ComplexType, VectorType>(type);
   auto memref = dyn_cast<MemRefType>(type);
   auto array = cast<ShapedType>(type);
+  if (sparse_tensor::getSparseTensorEncoding(type))
+    return false;
   return isElementType(array.getElementType()) &&
          array.getRank() <= SWEEP_MAX_RANK &&
          (!memref || (memref.isStrided() && !memref.getMemorySpace()));
@@ -95,7 +98,8 @@ static FailureOr<Entry> describeEntry(func::FuncOp function) {
     if (!isPassable(param.type))
       return function.emitOpError()
              << "cannot pass " << param.type
-             << "; expected an integer, a float, or a ranked tensor or strided "
+             << "; expected an integer, a float, or a dense ranked tensor or "
+                "strided "
                 "memref of up to "
              << SWEEP_MAX_RANK << " dimensions that holds " << kElementTypes;
   return entry;

@@ -161,6 +161,27 @@ static FailureOr<Capabilities> getCapabilities(ModuleOp module, StringRef name,
   return target->capabilities;
 }
 
+/// Only an earlier run of the pass may have declared them.
+static LogicalResult verifyReservedNames(ModuleOp module) {
+  Type pointer = LLVM::LLVMPointerType::get(module.getContext());
+  Type planner =
+      LLVM::LLVMFunctionType::get(LLVM::LLVMVoidType::get(module.getContext()),
+                                  {pointer, pointer, pointer});
+  auto refuse = [](Operation *op) -> LogicalResult {
+    return op->emitError() << "the name @"
+                           << SymbolTable::getSymbolName(op).getValue()
+                           << " is reserved";
+  };
+  if (Operation *taken = module.lookupSymbol(kControlSymbol);
+      taken && !isa<memref::GlobalOp>(taken))
+    return refuse(taken);
+  Operation *taken = module.lookupSymbol("sweep_plan");
+  auto function = dyn_cast_or_null<LLVM::LLVMFuncOp>(taken);
+  if (taken && !(function && function.getFunctionType() == planner))
+    return refuse(taken);
+  return success();
+}
+
 namespace {
 struct SchedulePass : sweep::impl::SweepScheduleBase<SchedulePass> {
   using SweepScheduleBase::SweepScheduleBase;
@@ -171,13 +192,6 @@ struct SchedulePass : sweep::impl::SweepScheduleBase<SchedulePass> {
         getCapabilities(root, target, scheduleFor, tuning);
     if (failed(capabilities))
       return signalPassFailure();
-
-    for (StringRef name : {kControlSymbol, StringLiteral("sweep_plan")})
-      if (Operation *taken = root.lookupSymbol(name);
-          taken && !isa<memref::GlobalOp, LLVM::LLVMFuncOp>(taken)) {
-        taken->emitError() << "the name @" << name << " is reserved";
-        return signalPassFailure();
-      }
 
     SmallVector<FoldOpInterface> ops;
     root.walk([&](FoldOpInterface op) { ops.push_back(op); });
@@ -191,6 +205,8 @@ struct SchedulePass : sweep::impl::SweepScheduleBase<SchedulePass> {
       }
       auto module = op->getParentOfType<ModuleOp>();
       gpu::GPUModuleOp &kernels = kernelsOf[module];
+      if (!kernels && failed(verifyReservedNames(module)))
+        return signalPassFailure();
       if (!kernels)
         kernels = addKernelModule(module);
       Launcher(op, *capabilities, kernels).emit();

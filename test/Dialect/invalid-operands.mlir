@@ -32,7 +32,7 @@ func.func @unranked(%x: tensor<*xf32>, %out: tensor<4xf32>) {
 // -----
 
 func.func @not_strided(%x: memref<4x8xf32, affine_map<(i, j) -> (i floordiv 2, j)>>, %out: memref<4xf32>) {
-  // expected-error @below {{must be variadic of ranked tensor or strided memref}}
+  // expected-error @below {{input 0 is not strided}}
   sweep.reduce ins(%x : memref<4x8xf32, affine_map<(i, j) -> (i floordiv 2, j)>>) outs(%out : memref<4xf32>) dims = [1]
     combine (%l: f32, %r: f32) { sweep.yield %l : f32 }
   return

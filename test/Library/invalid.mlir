@@ -3,6 +3,7 @@
 // RUN: not sweep-compile %t/query-name.mlir -o %t.so 2>&1 | FileCheck %t/query-name.mlir
 // RUN: not sweep-compile %t/nothing-public.mlir -o %t.so 2>&1 | FileCheck %t/nothing-public.mlir
 // RUN: not sweep-compile %t/unranked.mlir -o %t.so 2>&1 | FileCheck %t/unranked.mlir
+// RUN: not sweep-compile %t/sparse.mlir -o %t.so 2>&1 | FileCheck %t/sparse.mlir
 // RUN: not sweep-compile %t/external-call.mlir -o %t.so 2>&1 | FileCheck %t/external-call.mlir
 // RUN: not sweep-compile %t/host-store.mlir -o %t.so 2>&1 | FileCheck %t/host-store.mlir
 // RUN: not sweep-compile %t/scalar-result.mlir -o %t.so 2>&1 | FileCheck %t/scalar-result.mlir
@@ -22,8 +23,12 @@ func.func @f_query() { return }
 func.func private @f() { return }
 
 //--- unranked.mlir
-// CHECK: error: {{.*}}cannot pass 'tensor<*xf32>'; expected an integer, a float, or a ranked tensor
+// CHECK: error: {{.*}}cannot pass 'tensor<*xf32>'; expected an integer, a float, or a dense ranked tensor
 func.func @f(%x: tensor<*xf32>) { return }
+
+//--- sparse.mlir
+// CHECK: error: {{.*}}cannot pass 'tensor<4xf32, #sparse_tensor
+func.func @f(%x: tensor<4xf32, #sparse_tensor.encoding<{map = (i) -> (i : compressed)}>>) { return }
 
 //--- external-call.mlir
 // CHECK: error: {{.*}}calls a function that is recursive or has no body

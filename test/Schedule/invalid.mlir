@@ -24,3 +24,16 @@ func.func @too_large(%x: memref<1099511627777xi8>, %out: memref<i8>) {
     combine (%l: i8, %r: i8) { sweep.yield %l : i8 }
   return
 }
+
+// -----
+
+module @nested {
+  // expected-error @below {{the name @sweep_plan is reserved}}
+  llvm.func @sweep_plan(i32)
+
+  func.func @dynamic(%x: memref<?xf32>) {
+    sweep.scan ins(%x : memref<?xf32>) outs(%x : memref<?xf32>) dim = 0
+      combine (%l: f32, %r: f32) { sweep.yield %l : f32 }
+    return
+  }
+}

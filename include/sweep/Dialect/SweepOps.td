@@ -15,7 +15,8 @@ include "sweep/Dialect/FoldOpInterface.td"
 include "sweep/Dialect/KernelOps.td"
 include "sweep/Dialect/SweepBase.td"
 
-def Sweep_Array : AnyTypeOf<[AnyRankedTensor, AnyStridedMemRef],
+// The verifier checks the strides, once it has checked the rank.
+def Sweep_Array : AnyTypeOf<[AnyRankedTensor, AnyMemRef],
                             "ranked tensor or strided memref">;
 
 class Sweep_FoldOp<string mnemonic, dag ownArguments, code ownDeclarations>
