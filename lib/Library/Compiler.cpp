@@ -11,6 +11,7 @@
 #include "sweep/Schedule/Schedule.h"
 #include "sweep/Target/Backend.h"
 #include "sweep/Target/CodeGen.h"
+#include "sweep/Target/KernelPlaces.h"
 
 #include "mlir/Conversion/TosaToArith/TosaToArith.h"
 #include "mlir/Conversion/TosaToLinalg/TosaToLinalg.h"
@@ -25,6 +26,7 @@
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tosa/Transforms/Passes.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
@@ -55,7 +57,7 @@ class Compiler {
 public:
   Compiler(ModuleOp module, const CompileOptions &options, const Target &target)
       : module(module), options(options), target(target),
-        backend(Backend::create(target)) {}
+        backend(Backend::create(target)), places(module) {}
 
   FailureOr<std::string> run();
 
@@ -69,7 +71,7 @@ private:
   template <typename T>
   FailureOr<T> report(llvm::Expected<T> result) {
     if (!result)
-      return emitError(module.getLoc(), llvm::toString(result.takeError()));
+      return places.report(result.takeError());
     return std::move(*result);
   }
 
@@ -77,6 +79,7 @@ private:
   const CompileOptions &options;
   const Target &target;
   std::unique_ptr<Backend> backend;
+  KernelPlaces places;
   Interface interface;
   llvm::LLVMContext llvmContext;
 };
@@ -103,6 +106,8 @@ LogicalResult Compiler::selectEntry() {
 }
 
 static void addConversionsToLinalg(OpPassManager &pm) {
+  // Upstream's lowering crashes on a result type less exact than it could be.
+  pm.addPass(tosa::createTosaInferShapesPass());
   pm.addPass(tosa::createTosaToLinalgNamed());
   pm.addPass(tosa::createTosaToLinalg());
   pm.addPass(createTosaToArithPass({.includeApplyRescale = true}));
@@ -207,6 +212,7 @@ FailureOr<std::string> Compiler::run() {
 
   if (failed(schedule()))
     return failure();
+  places = KernelPlaces(module);
   std::unique_ptr<llvm::Module> kernels;
   for (auto scheduled : llvm::to_vector(module.getOps<gpu::GPUModuleOp>())) {
     if (!interface.kernels.empty()) {

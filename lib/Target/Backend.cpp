@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Backends.h"
+#include "sweep/Target/KernelPlaces.h"
 #include "sweep/Target/LowerToLLVM.h"
 
 #include "llvm/IR/Module.h"
@@ -47,6 +48,7 @@ static LLVM::LLVMFuncOp convertKernel(gpu::GPUFuncOp kernel) {
 
 std::unique_ptr<llvm::Module>
 Backend::translate(gpu::GPUModuleOp kernels, llvm::LLVMContext &context) const {
+  KernelPlaces places(kernels);
   for (auto kernel : llvm::to_vector(kernels.getOps<gpu::GPUFuncOp>())) {
     LLVM::LLVMFuncOp function = convertKernel(kernel);
     if (failed(verifyKernel(function)))
@@ -64,7 +66,7 @@ Backend::translate(gpu::GPUModuleOp kernels, llvm::LLVMContext &context) const {
   if (!module)
     return nullptr;
   if (llvm::Error error = optimize(*module)) {
-    mlir::emitError(kernels.getLoc(), llvm::toString(std::move(error)));
+    places.report(std::move(error));
     return nullptr;
   }
   return module;

@@ -25,3 +25,10 @@ func.func @either(%x: tensor<?xi32>, %y: tensor<?xi32>) -> tensor<?xi32> {
   %z = tosa.sub %x, %y : (tensor<?xi32>, tensor<?xi32>) -> tensor<?xi32>
   return %z : tensor<?xi32>
 }
+
+// CALL: --entry vague --input [[1,2,3],[4,5,6]]
+// CHECK: 2x1xi32 = {{\[\[}}6], [15]]
+func.func @vague(%x: tensor<2x3xi32>) -> tensor<?x?xi32> {
+  %y = tosa.reduce_sum %x {axis = 1 : i32} : (tensor<2x3xi32>) -> tensor<?x?xi32>
+  return %y : tensor<?x?xi32>
+}

@@ -49,7 +49,7 @@ func.func @f(%x: memref<4xf32>, %z: f32) {
 }
 
 //--- wide.mlir
-// CHECK: error: {{.*}}conversion between floats and integers of over 64 bits
+// CHECK: wide.mlir:3:3: error: {{.*}}conversion between floats and integers of over 64 bits
 func.func @f(%x: memref<4xi128>, %y: memref<4xf32>) {
   sweep.scan ins(%x : memref<4xi128>) outs(%y : memref<4xf32>) dim = 0
     map (%a: i128) {

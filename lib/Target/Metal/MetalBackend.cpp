@@ -52,14 +52,17 @@ LogicalResult MetalBackend::verifyKernel(LLVM::LLVMFuncOp kernel) const {
     return type.walk([](Float64Type) { return WalkResult::interrupt(); })
         .wasInterrupted();
   };
-  return failure(kernel
-                     .walk([&](Operation *op) -> WalkResult {
-                       if (llvm::none_of(op->getResultTypes(), holdsDouble))
-                         return success();
-                       return emitError(op->getLoc(),
-                                        "Metal does not support f64; use f32");
-                     })
-                     .wasInterrupted());
+  return failure(
+      kernel
+          .walk([&](Operation *op) -> WalkResult {
+            if (llvm::none_of(op->getResultTypes(), holdsDouble))
+              return success();
+            // A hoisted constant has lost its place.
+            return emitError(
+                (isa<UnknownLoc>(op->getLoc()) ? kernel : op)->getLoc(),
+                "Metal does not support f64; use f32");
+          })
+          .wasInterrupted());
 }
 
 /// Leaves the buffers, then one more that holds their offsets and the words,
