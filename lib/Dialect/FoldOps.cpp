@@ -66,7 +66,8 @@ static LogicalResult dropUnusedResults(FoldOpInterface op,
   }
   op.getFinalize().front().getTerminator()->eraseOperands(unused);
   size_t inputs = op.getInputs().size();
-  for (unsigned position : llvm::reverse(llvm::to_vector(unused.set_bits()))) {
+  auto positions = llvm::to_vector(unused.set_bits());
+  for (unsigned position : llvm::reverse(positions)) {
     op.getOutputsMutable().erase(position);
     if (ArrayAttr maps = op.getIndexingMapsAttr();
         maps && maps.size() > inputs) {
