@@ -8,6 +8,12 @@ endif()
 
 option(SWEEP_INCLUDE_TESTS "Build Sweep's tests and benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(SWEEP_INSTALL "Install Sweep with the project" ${PROJECT_IS_TOP_LEVEL})
+set(SWEEP_SANITIZE "" CACHE STRING "What to pass to -fsanitize, such as thread")
+
+if(SWEEP_SANITIZE)
+  add_compile_options(-fsanitize=${SWEEP_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${SWEEP_SANITIZE})
+endif()
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -21,6 +21,11 @@ find_library(SWEEP_BUILTINS NAMES clang_rt.builtins-x86_64 clang_rt.builtins
 find_library(SWEEP_LIBM libm.so.6 REQUIRED)
 find_library(SWEEP_LIBMVEC libmvec.so.1 REQUIRED)
 find_library(SWEEP_LIBC libc.so.6 REQUIRED)
-foreach(path SWEEP_BUILTINS SWEEP_LIBMVEC SWEEP_LIBM SWEEP_LIBC)
-  set_property(SOURCE Link.cpp APPEND PROPERTY COMPILE_DEFINITIONS ${path}="${${path}}")
+# An instrumented libSweepCall finds its sanitizer in the calling program.
+set(SWEEP_UNDEFINED --no-undefined)
+if(SWEEP_SANITIZE)
+  set(SWEEP_UNDEFINED -zundefs)
+endif()
+foreach(name SWEEP_BUILTINS SWEEP_LIBMVEC SWEEP_LIBM SWEEP_LIBC SWEEP_UNDEFINED)
+  set_property(SOURCE Link.cpp APPEND PROPERTY COMPILE_DEFINITIONS ${name}="${${name}}")
 endforeach()

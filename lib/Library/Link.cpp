@@ -12,7 +12,7 @@ llvm::Expected<std::string> sweep::linkLibrary(llvm::StringRef object,
   std::string dir = libraryDir.str();
   // A function of the user's must not be replaced by another library's.
   return runLinker(object,
-                   {"-shared", "-Bsymbolic", "--no-undefined", "--eh-frame-hdr",
+                   {"-shared", "-Bsymbolic", SWEEP_UNDEFINED, "--eh-frame-hdr",
                     "--gc-sections", "--exclude-libs=ALL", "-rpath=$ORIGIN",
                     "-rpath=" + dir, dir + "/libSweepCall.a", SWEEP_BUILTINS,
                     dir + "/libsweep_rt.so", "--as-needed", SWEEP_LIBMVEC,
