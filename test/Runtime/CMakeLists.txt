@@ -19,6 +19,7 @@ target_include_directories(SweepDeviceSuite PUBLIC ../Drivers)
 add_runtime_test(SweepHostTests HostTest.cpp)
 target_link_libraries(SweepHostTests PRIVATE SweepDeviceSuite ${CMAKE_DL_LIBS})
 
+add_runtime_test(SweepAllocationTests AllocationTest.cpp)
 
 # lit runs this one on each other device, with an image from the second.
 add_executable(SweepDeviceTests AnyDeviceTest.cpp)

@@ -88,7 +88,8 @@ TEST_F(MockTest, AnyFailingDriverCallIsReportedAndLeaksNothing) {
     sweep_buffer_ref buffers[2] = {{nullptr, 1 << 15}, {nullptr, 1 << 15}};
     uint64_t words[2] = {};
     double time = 0;
-    return sweep_context_create(getBackend().device, &own) == SWEEP_OK &&
+    return (own ||
+            sweep_context_create(getBackend().device, &own) == SWEEP_OK) &&
            sweep_workspace_acquire(own, 1 << 16, &buffers[0].data) ==
                SWEEP_OK &&
            sweep_workspace_acquire(own, 1 << 16, &buffers[1].data) ==
@@ -106,6 +107,8 @@ TEST_F(MockTest, AnyFailingDriverCallIsReportedAndLeaksNothing) {
     bool injected = mock.calls.size() > mock.failingCall;
     EXPECT_NE(succeeded, injected) << mock.calls.back();
     mock.failingCall = -1;
+    EXPECT_TRUE(useDevice(own))
+        << "after failing call " << position << ": " << sweep_last_error();
     sweep_context_destroy(own);
     EXPECT_EQ(mock.liveObjects, liveBefore) << "failing call " << position;
     if (!injected) {
