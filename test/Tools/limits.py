@@ -29,8 +29,8 @@ def plan(source):
 
 for most, beyond, message in [
     (scan("2x" * 12), scan("2x" * 13), "rank 13, but the limit is 12"),
-    # Any work on its strides would take minutes.
-    (scan("?x" * 12), scan("1x" * 20000), "rank 20000, but the limit is 12"),
+    # Refused before any work on its strides, which is slow.
+    (scan("?x" * 12), scan("1x" * 5000), "rank 5000, but the limit is 12"),
     (scan(inputs=16), scan(inputs=17), "17 inputs, but takes 1 to 16"),
     (scan(fields=16), scan(fields=17, inputs=1), "17 outputs, but takes 1 to 16"),
     (scan("3x", "i128", 8), scan("3x", "i128", 9), "144 bytes, but the limit is 128"),
