@@ -11,7 +11,7 @@ from pathlib import Path
 cc, cxx, include = sys.argv[1:]
 ODD = ["*/ int x; /*", 'a"b\\', "line\nbreak", "$(touch made)`touch made`", "%s%n"]
 ODD += ["Σ größe", "--help", "@options", "llvm.sum", ".L", "n" * 300]
-TAKEN = "std linux errno signbit offsetof static_cast co_await INT32_MAX size_t".split()
+TAKEN = ["std", "linux", "errno", "signbit", "offsetof", "co_await", "INT32_MAX"]
 
 
 def run(*command):

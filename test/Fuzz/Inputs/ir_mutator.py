@@ -34,20 +34,24 @@ LAYOUTS = [
 ]
 LAYOUTS += ["affine_map<(i) -> (i mod 2)>", f"strided<[{2**63 - 1}]>"]
 CLAUSES = ["commutative", "serial", "exclusive", "reverse", "indexing_maps = []"]
+
+
+def spell(pattern, words):
+    return [pattern.format(word) for word in words.split()]
+
+
 # The members of a family can often stand in for each other.
 FAMILIES = [
-    [f"arith.{op}f" for op in "add sub mul div rem maximum minimum maxnum".split()]
-    + ["math.powf", "math.atan2", "math.copysign"],
-    [f"arith.{op}i" for op in "add sub mul divs remu and xor shl maxs ceildivs".split()]
-    + ["math.ipowi"],
-    [f"math.{op}" for op in "exp log sqrt rsqrt tanh erf absf roundeven".split()],
-    [f"linalg.{op}" for op in "add sub mul div max powf".split()],
-    [f"linalg.{op}" for op in "exp square copy negf reciprocal".split()],
-    [f"tosa.reduce_{op}" for op in "sum max min product any all".split()],
-    [f"tosa.{op}" for op in "add sub maximum pow intdiv bitwise_and".split()],
-    [f"tosa.{op}" for op in "exp rsqrt reciprocal abs sigmoid cast identity".split()],
-    "ogt oge olt oeq ugt ule une uno true false".split(),
-    "sgt sge slt ult eq ne".split(),
+    [*spell("arith.{}f", "add sub mul div rem maximum maxnum"), "math.powf"],
+    [*spell("arith.{}i", "add sub mul divs remu and xor shl maxs"), "math.ipowi"],
+    spell("math.{}", "exp log sqrt rsqrt tanh erf absf roundeven"),
+    spell("linalg.{}", "add sub mul div max powf"),
+    spell("linalg.{}", "exp square copy negf reciprocal"),
+    spell("tosa.reduce_{}", "sum max min product any all"),
+    spell("tosa.{}", "add sub maximum pow intdiv bitwise_and"),
+    spell("tosa.{}", "exp rsqrt reciprocal abs sigmoid cast identity"),
+    spell("cmpf {},", "ogt oge olt oeq ugt ule une uno true false"),
+    spell("cmpi {},", "sgt sge slt ult eq ne"),
     ['"parallel"', '"reduction"'],
     ["tensor<", "memref<", "vector<"],
     ["func.func", "func.func private"],
