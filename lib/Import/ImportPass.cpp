@@ -7,6 +7,7 @@
 #include "Prepare.h"
 #include "Source.h"
 #include "sweep/Passes.h"
+#include "sweep/Support/DimOps.h"
 #include "sweep/Support/Order.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -115,6 +116,8 @@ struct ImportPass : sweep::impl::SweepImportBase<ImportPass> {
   }
 
   void runOnOperation() override {
+    if (failed(verifyDimOps(getOperation())))
+      return signalPassFailure();
     decomposeSoftmaxes(getOperation());
     dropIdleBroadcasts(getOperation());
     // Reductions go first, while the fills that start them are still fills.

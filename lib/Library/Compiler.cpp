@@ -9,6 +9,7 @@
 #include "Steps.h"
 #include "sweep/Dialect/Sweep.h"
 #include "sweep/Schedule/Schedule.h"
+#include "sweep/Support/DimOps.h"
 #include "sweep/Target/Backend.h"
 #include "sweep/Target/CodeGen.h"
 #include "sweep/Target/KernelPlaces.h"
@@ -123,7 +124,7 @@ LogicalResult Compiler::bufferize() {
   PassManager inliner(module.getContext());
   inliner.addPass(createInlinerPass());
   inliner.addPass(createSymbolDCEPass());
-  if (failed(inliner.run(module)))
+  if (failed(verifyDimOps(module)) || failed(inliner.run(module)))
     return failure();
   WalkResult calls = module.walk([](CallOpInterface call) -> WalkResult {
     return call.emitOpError(

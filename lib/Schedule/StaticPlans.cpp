@@ -29,6 +29,18 @@ StaticPlans::StaticPlans(const Fold &fold, const plan::Problem &problem) {
   }
 }
 
+/// Whether the planner's sums of static offsets and strides cannot overflow.
+static bool isAddressable(MemRefType type) {
+  auto fits = [](int64_t step, int64_t count) {
+    return ShapedType::isDynamic(step) ||
+           llvm::SaturatingMultiply<uint64_t>(llvm::AbsoluteValue(step),
+                                              std::max<int64_t>(count, 1)) <
+               uint64_t{1} << 48;
+  };
+  auto [strides, offset] = type.getStridesAndOffset();
+  return fits(offset, 1) && llvm::all_of_zip(strides, type.getShape(), fits);
+}
+
 LogicalResult sweep::verifySchedulable(FoldOpInterface op) {
   if (op->getNumResults() != 0)
     return op.emitOpError("is on tensors; run sweep-bufferize first");
@@ -46,6 +58,10 @@ LogicalResult sweep::verifySchedulable(FoldOpInterface op) {
   }
   if (elements > plan::kMaxElements)
     return op.emitOpError("spans more than the limit of 2^38 elements");
+  for (OpOperand *operand : op.getShapedOperands())
+    if (!isAddressable(cast<MemRefType>(operand->get().getType())))
+      return op.emitOpError() << op.describe(*operand)
+                              << " has an offset or stride beyond any address";
   if (emptyDim && hasOutputs && !op.isScan() && op.getInit().empty() &&
       op.getNeutral().empty())
     return op.emitOpError() << "reduces dimension " << *emptyDim

@@ -37,3 +37,12 @@ module @nested {
     return
   }
 }
+
+// -----
+
+func.func @far(%x: memref<3xf32, strided<[1], offset: 9223372036854775807>>, %out: memref<f32>) {
+  // expected-error @below {{input 0 has an offset or stride beyond any address}}
+  sweep.reduce ins(%x : memref<3xf32, strided<[1], offset: 9223372036854775807>>) outs(%out : memref<f32>) dims = [0]
+    combine (%l: f32, %r: f32) { sweep.yield %l : f32 }
+  return
+}
