@@ -48,13 +48,7 @@ limit_memory = f"prlimit --as={64 << 30}"
 if sanitize:
     caller_flags += f" -fsanitize={sanitize}"
     limit_memory = ""
-for name in [
-    "ASAN_OPTIONS",
-    "LSAN_OPTIONS",
-    "TSAN_OPTIONS",
-    "UBSAN_OPTIONS",
-    "OMP_TOOL_LIBRARIES",
-]:
+for name in ["ASAN_OPTIONS", "TSAN_OPTIONS", "OMP_TOOL_LIBRARIES"]:
     if name in os.environ:
         config.environment[name] = os.environ[name]
 

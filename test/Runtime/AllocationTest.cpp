@@ -6,6 +6,7 @@
 
 #include "sweep-c/Runtime.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <gtest/gtest.h>
 #include <new>
@@ -16,7 +17,7 @@ static int live = 0;
 static int countdown = 0;
 
 void *operator new(size_t bytes) {
-  if (countdown > 0 && --countdown == 0)
+  if (std::exchange(countdown, std::max(countdown - 1, 0)) == 1)
     throw std::bad_alloc();
   ++live;
   return std::malloc(bytes);
