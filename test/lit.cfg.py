@@ -13,6 +13,8 @@ import tempfile
 config.name = "Sweep"
 config.suffixes = [".mlir", ".ll", ".test", ".py"]
 config.excludes = ["Inputs", "lit.cfg.py"]
+# Lets a DEFINE hold an %if.
+config.recursiveExpansionLimit = 3
 config.test_source_root = os.path.dirname(__file__)
 
 config.environment["PATH"] = os.pathsep.join(

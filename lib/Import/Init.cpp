@@ -52,7 +52,8 @@ Init::Init(linalg::LinalgOp op) : op(op) {
       scalar = fill.value();
       fills.insert(fill);
     } else if (SplatElementsAttr splat;
-               matchPattern(output, m_Constant(&splat)) && splat.getElementType().isIntOrIndexOrFloat()) {
+               matchPattern(output, m_Constant(&splat)) &&
+               splat.getElementType().isIntOrIndexOrFloat()) {
       OpBuilder builder(op);
       scalar = arith::ConstantOp::materialize(
           builder, splat.getSplatValue<Attribute>(), splat.getElementType(),

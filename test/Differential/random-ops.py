@@ -1,4 +1,4 @@
-# DEFINE: %{fuzz} = %python %s --library-dir %sweep_lib --device %device --scratch %t
+# DEFINE: %{fuzz} = %python %s --library-dir %runtime_dir --device %device --scratch %t
 # RUN: %{fuzz} --programs %if simt %{ 2 %} %else %{ 6 %} -- %compile
 #
 # Small tiles and chunks bring what large arrays do within reach. An OpenCL chain
@@ -10,7 +10,11 @@
 # RUN: %if simt && !intel %{ %{fuzz} --seed 2 --programs 3 -- %compile \
 # RUN:   --tuning group-size=64,scan-loads=4 %}
 
-"""Runs seeded random ops, shapes and layouts, and compares exactly with NumPy."""
+"""Runs seeded random ops, shapes and layouts.
+
+Most are compared exactly with NumPy. The rest have real-valued floats, or types that
+NumPy lacks, and are compared with the serial reference, within its error bound.
+"""
 
 import argparse
 import ctypes
@@ -26,19 +30,17 @@ from binding import Context
 from operators import OPERATORS, STORAGE, dlpack_code, to_storage, to_working
 from program import Program
 
-MAX_ELEMENTS = 600_000
-
 
 def draw_extent(rng, limit):
     """Mostly at or beside a power of two, where tiles and chunks end."""
     if rng.random() < 0.1:
         return 1
-    extent = 2 ** int(rng.integers(limit.bit_length())) * rng.choice([1, 1, 3, 5])
+    extent = 2 ** int(rng.integers(limit.bit_length())) * rng.choice([1, 1, 1, 3, 5, 7])
     return int(np.clip(extent + rng.choice([-1, 0, 0, 0, 1, 16]), 1, limit))
 
 
-def draw_shape(rng, program):
-    shape, limit = [1] * program.rank, MAX_ELEMENTS
+def draw_shape(rng, program, limit):
+    shape = [1] * program.rank
     for dim in rng.permutation(program.rank):
         shape[dim] = draw_extent(rng, limit)
         limit //= shape[dim]
@@ -62,7 +64,8 @@ def allocate(rng, shape, element, wild):
     if outer and outer[-1] >= padding:
         outer[-1] += padding
     size = math.prod(outer)
-    count = (offset + size + 64) * np.dtype(STORAGE[element]).itemsize
+    # With nothing after the view, the simulator sees any read past it.
+    count = (offset + size + rng.choice([0, 64])) * np.dtype(STORAGE[element]).itemsize
     noise = rng.integers(0, 2 if element == "i1" else 256, count, np.uint8)
     base = noise.view(STORAGE[element])
     view = base[offset : offset + size].reshape(outer).transpose(np.argsort(order))
@@ -73,9 +76,9 @@ def allocate(rng, shape, element, wild):
 class Case:
     """The operands of one call."""
 
-    def __init__(self, rng, program):
+    def __init__(self, rng, program, elements):
         self.program = program
-        self.shape = shape = draw_shape(rng, program)
+        self.shape = shape = draw_shape(rng, program, elements)
         kept = tuple(shape[d] for d in program.kept)
         inputs, outputs, inits = program.operand_elements()
         wild = rng.random() < 0.4
@@ -83,7 +86,7 @@ class Case:
         def operand(own_shape, element, draw=None):
             base, view = allocate(rng, own_shape, element, wild and rng.random() < 0.7)
             values = None
-            if draw:
+            if draw and program.uses_numpy:
                 values = to_working(draw(rng, own_shape), element)
                 view[...] = to_storage(values, element)
             return base, view, element, values
@@ -99,10 +102,11 @@ class Case:
                 operand(own, inputs[0], lambda r, s: r.integers(0, 3, s))
             )
         self.outputs = [operand(shape if program.scan else kept, t) for t in outputs]
-        if program.scan and rng.random() < 0.2:
+        if program.scan and program.uses_numpy and rng.random() < 0.2:
             self.outputs[0] = self.inputs[0]
         self.inits = [operand(extruded(kept), t, draw) for t in inits]
         self.operands = self.inputs + self.outputs + self.inits
+        self.workspace = rng.choice(["own", "unwritten", "garbage"])
 
     def types(self, static):
         types = []
@@ -113,7 +117,20 @@ class Case:
             types.append(f"memref<{shape}{element}, {layout}>")
         return types
 
-    def run(self, context, entry):
+    def to_options(self):
+        """The same shapes and layouts, for sweep-run."""
+        options = [f"--range={self.program.operator.range}"] * bool(
+            self.program.operator.range
+        )
+        for number, (base, view, *_) in enumerate(self.operands):
+            offset = (view.ctypes.data - base.ctypes.data) // view.itemsize % 64
+            strides = ",".join(str(s // view.itemsize) for s in view.strides)
+            options.append(f"--input={'x'.join(map(str, view.shape)) or '5'}")
+            if view.size and view.ndim:
+                options.append(f"--layout={number}={offset}:{strides}")
+        return " ".join(options)
+
+    def run(self, context, library):
         results = self.program.evaluate(
             self.shape, [x[3] for x in self.inputs], [x[3] for x in self.inits]
         )
@@ -124,7 +141,8 @@ class Case:
         for (base, *_), saved in zip(self.operands, before, strict=True):
             base[...] = saved
 
-        context.call(entry, [(b, v, dlpack_code(t)) for b, v, t, _ in self.operands])
+        operands = [(b, v, dlpack_code(t)) for b, v, t, _ in self.operands]
+        context.call(library, operands, self.workspace)
         for number, ((base, *_), wanted) in enumerate(
             zip(self.operands, expected, strict=True)
         ):
@@ -132,29 +150,53 @@ class Case:
                 raise RuntimeError(f"argument {number} differs from NumPy")
 
 
+def check_with_reference(library, cases, device):
+    batch = library.with_suffix(".batch")
+    batch.write_text("".join(f"{case.to_options()}\n" for case in cases))
+    command = [
+        "sweep-run",
+        library,
+        f"--device={device}",
+        "--check",
+        f"--batch={batch}",
+    ]
+    run = subprocess.run(command, capture_output=True, text=True, check=False)
+    if run.returncode or run.stdout.count("check: passed") != len(cases):
+        raise RuntimeError(f"{batch}: {run.stderr}")
+
+
 def run_program(seed, context, options):
+    """Gives the number of cases that passed, or None if one failed."""
     rng = np.random.default_rng(seed)
     # The step is coprime with the count, so that a few seeds give unlike operators.
     operator = OPERATORS[seed * 5 % len(OPERATORS)]
     if options.device == "metal" and "f64" in operator.fields:
         print(f"seed {seed} is left out, since Metal has no f64")
-        return True
+        return 0
     program = Program(rng, operator)
     static = rng.random() < 0.25
-    cases = [Case(rng, program) for _ in range(1 if static else options.cases)]
+    cases = [
+        Case(rng, program, options.elements)
+        for _ in range(1 if static else options.cases)
+    ]
 
     source = options.scratch / f"{seed}.mlir"
     source.write_text(program.to_mlir(cases[0].types(static)))
     library = source.with_suffix(".so")
-    subprocess.run([*options.compile, source, "-o", library], check=True)
-    entry = ctypes.CDLL(str(library)).f
-    for case in cases:
-        try:
-            case.run(context, entry)
-        except RuntimeError as error:
-            print(f"{source}: {error}", *case.types(static=True), sep="\n  ")
-            return False
-    return True
+    flags = [f"--disable-pass={name}" for name in program.disabled]
+    flags += ["--with-reference"] * (not program.uses_numpy)
+    subprocess.run([*options.compile, source, *flags, "-o", library], check=True)
+    try:
+        if program.uses_numpy:
+            for case in cases:
+                case.run(context, ctypes.CDLL(str(library)))
+        else:
+            check_with_reference(library, cases, options.device)
+    except RuntimeError as error:
+        layouts = case.types(static=True) if program.uses_numpy else []
+        print(f"{source}: {error}", *layouts, sep="\n  ")
+        return None
+    return len(cases)
 
 
 def main():
@@ -165,15 +207,20 @@ def main():
     parser.add_argument("--seed", type=int, default=0, help="the first program's")
     parser.add_argument("--programs", type=int, required=True)
     parser.add_argument("--cases", type=int, default=20, help="for each program")
+    parser.add_argument(
+        "--elements", type=int, default=600_000, help="the most in a case"
+    )
     parser.add_argument("compile", nargs="+", help="the sweep-compile command")
     options = parser.parse_args()
 
     options.scratch.mkdir(parents=True, exist_ok=True)
     context = Context(options.library_dir, options.device)
     seeds = range(options.seed, options.seed + options.programs)
-    failures = sum(not run_program(seed, context, options) for seed in seeds)
-    print(f"{failures} of {len(seeds)} programs failed")
-    return failures != 0
+    counts = [run_program(seed, context, options) for seed in seeds]
+    print(
+        f"{sum(filter(None, counts))} cases passed; {counts.count(None)} programs failed"
+    )
+    return None in counts
 
 
 if __name__ == "__main__":

@@ -1,15 +1,17 @@
 find_package(Boost REQUIRED CONFIG COMPONENTS context)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 add_library(SweepMockDriver SHARED
   MockDriver.cpp
+  Simulator/Instrument.cpp
+  Simulator/Memory.cpp
+  Simulator/Ordering.cpp
   Simulator/Retarget.cpp
   Simulator/Simulator.cpp
   Simulator/StandIns.cpp
   Simulator/Workgroup.cpp)
 target_include_directories(SweepMockDriver PUBLIC .)
 target_link_libraries(SweepMockDriver PRIVATE
-  Boost::context OpenMP::OpenMP_CXX SweepLegalize ${CMAKE_DL_LIBS})
+  Boost::context SweepLegalize ${CMAKE_DL_LIBS})
 
 # Each mock is written against its vendor's header, so that it checks the
 # runtime's own declarations instead of repeating them. It stays out of the
@@ -46,6 +48,14 @@ set_target_properties(SweepMetalFramework PROPERTIES
 target_link_options(SweepMetalFramework PRIVATE LINKER:--no-as-needed
   LINKER:-soname,/System/Library/Frameworks/Metal.framework/Metal)
 target_link_libraries(SweepMetalFramework PRIVATE SweepMockMetal)
+
+# The runtime, with the simulator for its host device.
+add_library(SweepMockHost SHARED
+  MockHost.cpp "$<FILTER:$<TARGET_OBJECTS:sweep_rt>,EXCLUDE,HostDriver>")
+set_target_properties(SweepMockHost PROPERTIES OUTPUT_NAME sweep_rt
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/mock-host)
+target_link_libraries(SweepMockHost PRIVATE
+  SweepHeaders SweepMockDriver sweep_rt_headers LLVM)
 
 # sweep-run starts the sweep-compile that lies beside it.
 set(tools ${PROJECT_BINARY_DIR}/simulated-bin)

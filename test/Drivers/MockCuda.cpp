@@ -213,14 +213,14 @@ CUresult cuMemFree(CUdeviceptr address) {
 CUresult cuMemcpyHtoDAsync(CUdeviceptr to, const void *from, size_t bytes,
                            CUstream stream) {
   return enqueue(__func__, stream, [=] {
-    std::memcpy(reinterpret_cast<void *>(to), from, bytes);
+    sweep::simulator::copyIn(reinterpret_cast<void *>(to), from, bytes);
   });
 }
 
 CUresult cuMemcpyDtoHAsync(void *to, CUdeviceptr from, size_t bytes,
                            CUstream stream) {
   return enqueue(__func__, stream, [=] {
-    std::memcpy(to, reinterpret_cast<void *>(from), bytes);
+    sweep::simulator::copyOut(to, reinterpret_cast<void *>(from), bytes);
   });
 }
 

@@ -28,17 +28,16 @@ int MockDriver::log(std::string_view name) {
   return calls.size() - 1 == failingCall ? failure : 0;
 }
 
-void *MockDriver::allocate(size_t bytes) {
-  void *memory = nullptr;
-  if (bytes > size_t{1} << 30 || posix_memalign(&memory, 256, bytes))
-    return nullptr;
-  ++liveObjects;
-  return std::memset(memory, 0xEE, bytes);
+void *MockDriver::allocate(size_t bytes, simulator::Space space) {
+  void *memory =
+      bytes > size_t{1} << 30 ? nullptr : simulator::allocate(bytes, space);
+  liveObjects += memory != nullptr;
+  return memory;
 }
 
 void MockDriver::free(void *memory) {
   --liveObjects;
-  std::free(memory);
+  simulator::release(memory);
 }
 
 void MockDriver::launch(const Kernel &kernel, std::vector<uint64_t> arguments,
@@ -59,8 +58,14 @@ Kernel sweep::test::getAffineKernel() {
   return [](std::span<const uint64_t> arguments, uint32_t groups, uint32_t) {
     if (arguments.size() != 4)
       simulator::refuse("the affine kernel takes four arguments");
+    // Only a copy counts as a write outside a simulated kernel.
+    std::vector<uint64_t> results(groups),
+        own(arguments.begin(), arguments.end());
+    own[1] = reinterpret_cast<uint64_t>(results.data());
     for (uint32_t group = 0; group < groups; ++group)
-      affine(arguments.data(), group);
+      affine(own.data(), group);
+    simulator::copyIn(reinterpret_cast<void *>(arguments[1]), results.data(),
+                      groups * sizeof(uint64_t));
   };
 }
 

@@ -15,6 +15,7 @@
 #ifndef SWEEP_TEST_DRIVERS_MOCKDRIVER_H
 #define SWEEP_TEST_DRIVERS_MOCKDRIVER_H
 
+#include "Simulator/Memory.h"
 #include "Simulator/Simulator.h"
 
 #include <string_view>
@@ -30,7 +31,8 @@ struct MockDriver {
   int log(std::string_view name);
 
   /// Null if there is too little memory. It starts as garbage.
-  void *allocate(size_t bytes);
+  void *allocate(size_t bytes,
+                 simulator::Space space = simulator::Space::Device);
   void free(void *memory);
 
   template <typename T>

@@ -137,12 +137,14 @@ hipError_t hipFree(void *address) {
 
 hipError_t hipMemcpyHtoDAsync(void *to, void *from, size_t bytes,
                               hipStream_t stream) {
-  return enqueue(__func__, stream, [=] { std::memcpy(to, from, bytes); });
+  return enqueue(__func__, stream,
+                 [=] { sweep::simulator::copyIn(to, from, bytes); });
 }
 
 hipError_t hipMemcpyDtoHAsync(void *to, void *from, size_t bytes,
                               hipStream_t stream) {
-  return enqueue(__func__, stream, [=] { std::memcpy(to, from, bytes); });
+  return enqueue(__func__, stream,
+                 [=] { sweep::simulator::copyOut(to, from, bytes); });
 }
 
 hipError_t hipModuleLoadDataEx(hipModule_t *module, const void *bytes, unsigned,

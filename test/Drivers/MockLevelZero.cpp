@@ -249,7 +249,8 @@ ze_result_t zeMemAllocDevice(ze_context_handle_t,
          limits->flags & ZE_RELAXED_ALLOCATION_LIMITS_EXP_FLAG_MAX_SIZE)))
     return ZE_RESULT_ERROR_UNSUPPORTED_SIZE;
   ze_result_t result = call(
-      __func__, [&] { *address = mock.allocate(bytes); },
+      __func__,
+      [&] { *address = mock.allocate(bytes, sweep::simulator::Space::Mapped); },
       kind->stype == ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC);
   return result == ZE_RESULT_SUCCESS && !*address
              ? ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY

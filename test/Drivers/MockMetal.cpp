@@ -172,7 +172,8 @@ static const std::map<std::string, void *> methods = {
                "a buffer's length or options are wrong");
        Object *buffer = create("newBuffer", {});
        if (buffer)
-         buffer->contents = static_cast<char *>(mock.allocate(bytes));
+         buffer->contents = static_cast<char *>(
+             mock.allocate(bytes, sweep::simulator::Space::Mapped));
        return buffer;
      })},
     {"newLibraryWithData:error:",

@@ -1,4 +1,4 @@
-# DEFINE: %{check} = %python %s %t %sweep_lib %device
+# DEFINE: %{check} = %python %s %t %runtime_dir %device
 # RUN: %{check} %compile --tuning %if simt %{ group-size=64,resident-groups=16 %} \
 # RUN:   %else %{ stream-bytes=0,chain-bytes=4096,group-bytes=4096 %}
 # RUN: %if opencl && simt %{ %{check} %compile --tuning group-size=128,subgroup-size=64 %}
@@ -117,22 +117,22 @@ def list_kernels(op, views, static):
 
 def check(name, op, cases):
     """Gives the kernels that the op has, and those that ran."""
-    entry, reached = None, set()
+    library, reached = None, set()
     for shape, layout in cases:
         x = allocate(shape, layout)
         expected = op[2](x[1])
         y = allocate(expected.shape, layout if op[0] == "scan" else DENSE)
         views = (x[1], y[1])
-        if entry is None:
+        if library is None:
             compile_op(op, views, False, "-o", f"{prefix}.{name}.so")
-            entry = ctypes.CDLL(f"{prefix}.{name}.so").f
+            library = ctypes.CDLL(f"{prefix}.{name}.so")
         reached.add(list_kernels(op, views, static=True)[0])
 
         before = y[0].copy()
         y[1][...] = expected
         wanted = y[0].copy()
         y[0][...] = before
-        context.call(entry, [(*x, 0), (*y, 0)])
+        context.call(library, [(*x, 0), (*y, 0)])
         np.testing.assert_array_equal(y[0], wanted, f"{name} {shape} {layout}")
     return set(list_kernels(op, views, static=False)), reached
 

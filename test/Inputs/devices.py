@@ -17,6 +17,13 @@ QUICK_TESTS = {
     # Intel's driver takes up to 20 minutes to build all the tests on a GPU's schedules.
     "intel-simt": ("shape-classes.py", "random-ops.py", "opencl-gpu.test"),
 }
+# The others add nothing for the simulator to check that the real host does not run.
+SIMULATED_HOST_TESTS = (
+    "random-ops.py",
+    "sanitizers.test",
+    "scheduling.py",
+    "shape-classes.py",
+)
 
 
 @dataclasses.dataclass
@@ -32,6 +39,8 @@ class Configuration:
     missing: str = ""
     # If not empty, the only tests that it runs.
     only: tuple = ()
+    # The folder of its libsweep_rt.so, if that is not the real one.
+    runtime: str = ""
 
     def apply(self, config):
         """Gives a copy of a folder's lit configuration that runs on this one."""
@@ -45,6 +54,7 @@ class Configuration:
         config.environment = config.environment | self.environment
         config.available_features = config.available_features | set(self.features)
         config.substitutions = [
+            ("%runtime_dir", self.runtime or config.sweep_lib),
             *config.substitutions,
             # sweep-run refuses the compiler's flags for a compiled library.
             (r"%run(?= +(%s|\S+\.mlir)( |$))", f"{run} {flags}"),
@@ -123,6 +133,19 @@ def find_simulators(build, path):
         else:
             own.missing = "its mock driver needs the vendor's header"
         yield own
+
+    runtime = f"{build}/test/Drivers/mock-host"
+    # Without masked loads, the end of a row takes other code.
+    for name, target in [("host", "host"), ("host-sse2", "host:x86-64")]:
+        yield Configuration(
+            f"sim-{name}",
+            "host",
+            ["simulated"],
+            target,
+            environment=shared | {"LD_LIBRARY_PATH": runtime},
+            only=SIMULATED_HOST_TESTS,
+            runtime=runtime,
+        )
 
 
 def find_configurations(build, path):

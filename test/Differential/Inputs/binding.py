@@ -1,8 +1,11 @@
 """Calls a compiled library through its C ABI, on NumPy views."""
 
 import ctypes as c
+from contextlib import contextmanager, nullcontext
 
 import numpy as np
+
+CONTROL_BYTES = 16384
 
 
 class Device(c.Structure):
@@ -44,17 +47,45 @@ class Context:
         address, size = c.c_void_p(array.ctypes.data), c.c_size_t(array.nbytes)
         self.check(function(self.handle, buffer, c.c_size_t(0), address, size))
 
-    def call(self, entry, operands):
-        """Each operand is (allocation, view of it, DLPack type code).
+    def allocate(self, size):
+        buffer = c.c_void_p()
+        self.check(
+            self.runtime.sweep_buffer_alloc(
+                self.handle, c.c_size_t(size), c.byref(buffer)
+            )
+        )
+        return buffer
+
+    @contextmanager
+    def lend_workspace(self, query, tensors, garbage):
+        """It is no larger than the call needs, and must leave its counters zero."""
+        size = c.c_size_t()
+        self.check(query(self.handle, *tensors, c.byref(size)))
+        size.value = max(size.value, CONTROL_BYTES)
+        buffer = self.allocate(size.value)
+        if garbage:
+            self.copy(
+                self.runtime.sweep_buffer_write,
+                buffer,
+                np.full(size.value, 0xFF, np.uint8),
+            )
+        self.check(self.runtime.sweep_workspace_init(self.handle, buffer, size))
+        yield
+        control = np.empty(CONTROL_BYTES, np.uint8)
+        self.copy(self.runtime.sweep_buffer_read, buffer, control)
+        self.runtime.sweep_buffer_free(self.handle, buffer)
+        if control.any():
+            raise RuntimeError("a control word is not zero after the call")
+
+    def call(self, library, operands, workspace="own"):
+        """Calls `f`. Each operand is (allocation, view of it, DLPack type code).
 
         Whole allocations go to the device and come back, so a stray write shows.
+        The workspace is the context's "own", or a new one, "unwritten" or of "garbage".
         """
-        allocations = {id(base): (base, c.c_void_p()) for base, _, _ in operands}
+        bases = {id(base): base for base, _, _ in operands}
+        allocations = {key: (b, self.allocate(b.nbytes)) for key, b in bases.items()}
         for base, buffer in allocations.values():
-            size = c.c_size_t(base.nbytes)
-            self.check(
-                self.runtime.sweep_buffer_alloc(self.handle, size, c.byref(buffer))
-            )
             self.copy(self.runtime.sweep_buffer_write, buffer, base)
 
         tensors = []
@@ -70,8 +101,10 @@ class Context:
                 view.ctypes.data - base.ctypes.data if view.size else 0,
             )
             tensors.append(c.byref(tensor))
-        self.check(entry(self.handle, *tensors))
-        self.check(self.runtime.sweep_context_check(self.handle))
+        lent = self.lend_workspace(library.f_query, tensors, workspace == "garbage")
+        with nullcontext() if workspace == "own" else lent:
+            self.check(library.f(self.handle, *tensors))
+            self.check(self.runtime.sweep_context_check(self.handle))
 
         for base, buffer in allocations.values():
             self.copy(self.runtime.sweep_buffer_read, buffer, base)

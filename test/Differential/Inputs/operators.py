@@ -1,6 +1,7 @@
 """Operators, each as MLIR and as NumPy.
 
-Float data holds small integers, so that every grouping gives the same bits.
+Beside NumPy, float data holds small integers, so that every grouping gives the same
+bits. An operator without a NumPy form is compared with the serial reference.
 """
 
 from collections.abc import Callable
@@ -11,6 +12,8 @@ import numpy as np
 STORAGE = {"i1": np.bool_, "bf16": np.uint16, "index": np.int64}
 STORAGE |= {f"i{bits}": np.dtype(f"int{bits}") for bits in (8, 16, 32, 64)}
 STORAGE |= {f"f{bits}": np.dtype(f"float{bits}") for bits in (16, 32, 64)}
+STORAGE |= {"i24": np.int32, "complex<f32>": np.complex64}
+STORAGE |= dict.fromkeys(["i128", "vector<4xf32>", "vector<8xi16>"], np.dtype("V16"))
 
 
 def is_float(element):
@@ -39,12 +42,14 @@ class Operator:
     fields: list[str]
     # Takes %l0... and %r0..., and defines %c0...
     mlir: str
-    combine: Callable
+    combine: Callable | None = None
     # Draws the values of one field.
-    draw: Callable
+    draw: Callable | None = None
     neutral: list | None = None
     # The last field is sweep.index, not an input.
     indexed: bool = False
+    # For sweep-run's random data.
+    range: str = ""
 
 
 def between(low, high):
@@ -56,11 +61,16 @@ def odd(rng, shape):
     return 2 * rng.integers(-50, 50, shape) + 1
 
 
+def get_add(t):
+    if t.startswith("complex"):
+        return "complex.add"
+    return "arith.addf" if is_float(t) else "arith.addi"
+
+
 def add(t):
-    name = "addf" if is_float(t) else "addi"
     return Operator(
         [t],
-        f"%c0 = arith.{name} %l0, %r0 : {t}",
+        f"%c0 = {get_add(t)} %l0, %r0 : {t}",
         lambda a, b: [a[0] + b[0]],
         between(-3, 4),
         [0],
@@ -139,6 +149,22 @@ def trapping():
            %c0 = arith.addi %l0, %r0 : i32""",
         lambda a, b: [a[0] + b[0]],
         between(4, 9),
+        range="4:9",
+    )
+
+
+def sums(*fields):
+    """Of types that NumPy lacks, or that leave padding."""
+    lines = (f"%c{n} = {get_add(t)} %l{n}, %r{n} : {t}" for n, t in enumerate(fields))
+    return Operator(list(fields), "\n".join(lines))
+
+
+def recurrence():
+    return Operator(
+        ["f32", "f32"],
+        """%p = arith.mulf %l0, %r1 : f32
+           %c0 = arith.addf %p, %r0 : f32
+           %c1 = arith.mulf %l1, %r1 : f32""",
     )
 
 
@@ -150,4 +176,10 @@ OPERATORS = [
     parity(),
     padded(),
     trapping(),
+    sums("i128"),
+    sums("i8", "vector<4xf32>"),
+    sums("vector<8xi16>", "i24"),
+    sums("complex<f32>"),
+    sums("i16", "i128", "f32"),
+    recurrence(),
 ]

@@ -3,7 +3,10 @@
 import math
 
 import numpy as np
-from operators import is_float, to_working
+from operators import get_add, is_float, to_working
+
+# The simulator reports the unwritten bytes that leaving out sweep-widen-flags gives.
+REWRITES = ["sweep-select-partials", "sweep-expand-broadcast"]
 
 
 def literal(value, element):
@@ -23,18 +26,28 @@ def group(names, types):
 class Program:
     def __init__(self, rng, operator):
         self.operator = operator
-        self.rank = int(rng.integers(1, 5))
+        self.rank = int(rng.choice([1, 1, 2, 2, 2, 3, 3, 4, 6]))
         self.scan = rng.random() < 0.5
         count = 1 if self.scan else rng.choice([0, 1, 1, 1, 2, 2, 3, 4])
         self.dims = sorted(map(int, rng.permutation(self.rank)[:count]))
         self.kept = [d for d in range(self.rank) if d not in self.dims]
         self.index_dim = int(rng.integers(self.rank))
-        self.init = rng.choice(["", "", "scalar", "slices"])
-        self.init_values = [int(operator.draw(rng, ())) for _ in operator.fields]
+        self.uses_numpy = bool(operator.combine) and rng.random() < 0.75
+        self.init = rng.choice(["", "", "slices", *["scalar"] * bool(operator.draw)])
+        self.init_values = [
+            int(operator.draw(rng, ())) for _ in operator.fields if operator.draw
+        ]
         self.neutral = operator.neutral is not None and rng.random() < 0.4
         self.has_start = bool(self.init or self.neutral)
         self.exclusive = self.scan and self.has_start and rng.random() < 0.5
         self.reverse = self.scan and rng.random() < 0.4
+        narrow = any(t in ("f16", "bf16") for t in operator.fields)
+        self.serial = (
+            bool(self.init) and not (self.scan or narrow) and rng.random() < 0.2
+        )
+        # `finalize` doubles the first field.
+        self.doubles = operator.fields[0] != "i1" and rng.random() < 0.3
+        self.disabled = [name for name in REWRITES if rng.random() < 0.15]
         self.inputs = operator.fields[: len(operator.fields) - operator.indexed]
         # A broadcast operand is added to the first field.
         self.offset_rank = None
@@ -52,8 +65,7 @@ class Program:
         lines = []
         if self.offset_rank is not None:
             t = elements[0]
-            name = "addf" if is_float(t) else "addi"
-            lines.append(f"%sum = arith.{name} %e0, %e{len(fields)} : {t}")
+            lines.append(f"%sum = {get_add(t)} %e0, %e{len(fields)} : {t}")
             fields[0] = "%sum"
         if self.operator.indexed:
             lines.append(f"%i = sweep.index {self.index_dim} : index")
@@ -62,6 +74,16 @@ class Program:
             return ""
         lines.append(f"sweep.yield {group(fields, self.operator.fields)}")
         return f"map ({arguments('e', elements)}) {{\n" + "\n".join(lines) + "\n}"
+
+    def finalize_region(self):
+        if not self.doubles:
+            return ""
+        fields = self.operator.fields
+        results = ["%twice", *(f"%p{i}" for i in range(1, len(fields)))]
+        return f"""finalize ({arguments("p", fields)}) {{
+          %twice = {get_add(fields[0])} %p0, %p0 : {fields[0]}
+          sweep.yield {group(results, fields)}
+        }}"""
 
     def to_mlir(self, types):
         """`types` has the memref type of each operand."""
@@ -84,6 +106,7 @@ class Program:
         if self.neutral:
             scalars("neutral", self.operator.neutral)
         clauses += ["exclusive"] * self.exclusive + ["reverse"] * self.reverse
+        clauses += ["serial"] * self.serial
         op = "scan" if self.scan else "reduce"
         dims = f"dim = {self.dims[0]}" if self.scan else f"dims = {self.dims}"
         results = [f"%c{i}" for i in range(len(fields))]
@@ -96,7 +119,9 @@ class Program:
                 self.map_region(inputs),
                 f"combine ({arguments('l', fields)}, {arguments('r', fields)}) {{",
                 self.operator.mlir,
-                f"sweep.yield {group(results, fields)}\n}}\nreturn\n}}\n",
+                f"sweep.yield {group(results, fields)}\n}}",
+                self.finalize_region(),
+                "return\n}\n",
             ]
         )
 
@@ -137,6 +162,8 @@ class Program:
             ]
             step *= 2
 
+        if self.doubles:
+            items[0] = items[0] + items[0]
         if not self.scan:
             return [x[-1] if len(x) else np.zeros(kept_shape) for x in items]
         if start:

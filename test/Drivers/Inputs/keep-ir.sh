@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# Stands in for sweep-compile. Beside a library for CUDA or HIP it leaves
+# Stands in for sweep-compile. Beside a library for CUDA, HIP or the host it leaves
 # LIBRARY.ll, the kernels' final IR, for a mock driver to run.
 set -euo pipefail
 
 compile=$(dirname "$0")/../bin/sweep-compile
 arguments=" $* "
-if [[ $arguments != *" -o "* || $arguments =~ --emit || ! $arguments =~ cuda:|hip: ]]; then
+if [[ $arguments != *" -o "* || $arguments =~ --emit || ! $arguments =~ cuda:|hip:|target.host ]]; then
   exec "$compile" "$@"
 fi
 

@@ -6,7 +6,7 @@
 
 #include "Workgroup.h"
 
-#include "llvm/IR/IRBuilder.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
@@ -15,26 +15,31 @@
 using namespace llvm;
 using namespace sweep::simulator;
 
-static Value *callStandIn(IRBuilder<> &b, StringRef name, Type *type) {
+Value *sweep::simulator::callStandIn(IRBuilder<> &b, StringRef name, Type *type,
+                                     ArrayRef<Value *> arguments) {
   Module *module = b.GetInsertBlock()->getModule();
+  auto types = map_to_vector(arguments, [](Value *v) { return v->getType(); });
   return b.CreateCall(
-      module->getOrInsertFunction((kStandInPrefix + name).str(), type));
+      module->getOrInsertFunction((kStandInPrefix + name).str(),
+                                  FunctionType::get(type, types, false)),
+      arguments);
 }
 
 static void placeWorkgroupMemory(Function &kernel, const Machine &machine) {
   Module &module = *kernel.getParent();
-  IRBuilder<> b(&kernel.front(), kernel.front().begin());
-  Value *memory = callStandIn(b, "workgroup_memory", b.getPtrTy(3));
   uint64_t used = 0;
-  for (GlobalVariable &global : module.globals()) {
+  for (auto [number, global] : enumerate(module.globals())) {
     global.removeDeadConstantUsers();
     if (global.getAddressSpace() != 3 || global.use_empty())
       continue;
     convertUsersOfConstantsToInstructions(&global);
-    used = alignTo(used, global.getAlign().valueOrOne());
-    b.SetInsertPoint(cast<Instruction>(memory)->getNextNode());
-    global.replaceAllUsesWith(b.CreatePtrAdd(memory, b.getInt64(used)));
-    used += module.getDataLayout().getTypeAllocSize(global.getValueType());
+    uint64_t bytes =
+        module.getDataLayout().getTypeAllocSize(global.getValueType());
+    IRBuilder<> b(&kernel.front(), kernel.front().begin());
+    global.replaceAllUsesWith(
+        callStandIn(b, "workgroup_memory", b.getPtrTy(3),
+                    {b.getInt32(number), b.getInt64(bytes)}));
+    used = alignTo(used, global.getAlign().valueOrOne()) + bytes;
   }
   if (used > machine.workgroupBytes)
     refuse(kernel.getName() + " needs " + Twine(used) +
@@ -102,7 +107,9 @@ static void replaceIntrinsics(Module &module) {
       }
     }
   for (Function &function : module) {
-    if (function.isTargetIntrinsic() || function.getName().starts_with("air."))
+    StringRef name = function.getName();
+    if ((function.isTargetIntrinsic() && !name.starts_with("llvm.x86.")) ||
+        name.starts_with("air.") || name == "sched_yield")
       function.setName(kStandInPrefix + function.getName());
     if (!function.isIntrinsic())
       function.setAttributes({});
@@ -136,7 +143,9 @@ static size_t defineEntry(Function &kernel) {
   NamedMDNode *air = module.getNamedMetadata("air.kernel");
   size_t words = 0;
   SmallVector<Value *> arguments;
-  for (Argument &argument : kernel.args()) {
+  if (module.getTargetTriple().isX86())
+    arguments = {entry->getArg(0), callStandIn(b, "group", b.getInt32Ty())};
+  for (Argument &argument : drop_begin(kernel.args(), arguments.size())) {
     auto getWord = [&](uint64_t position) {
       words = std::max(words, position + 1);
       Value *word = b.CreateLoad(
@@ -171,6 +180,7 @@ Signature sweep::simulator::retarget(Function &kernel, const Machine &machine) {
       other.deleteBody();
 
   placeWorkgroupMemory(kernel, machine);
+  instrument(module);
   replaceIntrinsics(module);
   return {defineEntry(kernel), groupSize};
 }

@@ -13,6 +13,8 @@
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/TargetSelect.h"
 
+#include <fstream>
+
 using namespace llvm;
 using namespace sweep::simulator;
 
@@ -34,6 +36,7 @@ public:
 private:
   void defineStandIns(const Module &module);
 
+  std::string name;
   Machine machine;
   std::unique_ptr<orc::LLJIT> jit;
   Signature signature;
@@ -43,7 +46,7 @@ private:
 
 CompiledKernel::CompiledKernel(const std::string &source,
                                const std::string &name, const Machine &machine)
-    : machine(machine) {
+    : name(name), machine(machine) {
   InitializeNativeTarget();
   InitializeNativeTargetAsmPrinter();
   orc::JITTargetMachineBuilder host =
@@ -88,13 +91,12 @@ void CompiledKernel::defineStandIns(const Module &module) {
 
 void CompiledKernel::run(std::span<const uint64_t> arguments, uint32_t groups,
                          uint32_t groupSize) const {
-  if (arguments.size() != signature.arguments ||
+  if ((signature.arguments && signature.arguments != arguments.size()) ||
       (signature.groupSize && signature.groupSize != groupSize))
     refuse("a launch does not fit its kernel's signature");
-#pragma omp parallel for schedule(dynamic)
-  for (uint32_t later = 0; later < groups; ++later)
-    runWorkgroup(machine, groups - 1 - later, groupSize,
-                 [&] { entry(arguments.data()); });
+  if (const char *path = std::getenv("SWEEP_SIMULATOR_LOG"))
+    std::ofstream(path, std::ios::app) << name << '\n';
+  runLaunch(machine, name, groups, groupSize, [&] { entry(arguments.data()); });
 }
 
 Kernel sweep::simulator::loadKernel(const std::string &module,

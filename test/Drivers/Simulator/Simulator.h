@@ -4,9 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Workgroups run on threads, last first, and work-items on fibers. Each of the
-// target's intrinsics has a stand-in. Whatever a GPU would not accept or would
-// hang on ends the process with a message.
+// Work-items run on fibers, and each of the target's intrinsics has a stand-in.
+// A race, a hang, an access out of bounds, a read of an unwritten byte, or
+// anything that a GPU would not accept ends the process with a message.
 //
 //===----------------------------------------------------------------------===//
 

@@ -9,13 +9,13 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Ordering.h"
 #include "Workgroup.h"
 
 #include "llvm/ADT/StringMap.h"
 
 #include <bit>
 #include <cmath>
-#include <thread>
 
 using namespace sweep::simulator;
 
@@ -24,7 +24,6 @@ constexpr uint32_t kGarbage = 0xDEADBEEF;
 
 static int getLane() { return getThread() % getSubgroupSize(); }
 static void doNothing() {}
-static void yieldThread() { std::this_thread::yield(); }
 
 template <typename T>
 static T reciprocalRoot(T x) {
@@ -141,7 +140,8 @@ static void barrier(int memories, int) {
 }
 
 static uint32_t atomicOr(uint32_t *word, uint32_t bits) {
-  return std::atomic_ref(*word).fetch_or(bits, std::memory_order_relaxed);
+  checkAccess(reinterpret_cast<char *>(word), 4, 1, 4, Reads | Writes | Atomic);
+  return std::exchange(*word, *word | bits);
 }
 } // namespace air
 
@@ -155,6 +155,10 @@ void *sweep::simulator::findStandIn(llvm::StringRef name) {
       {"thread", erase(getThread)},
       {"group", erase(getGroup)},
       {"workgroup_memory", erase(getWorkgroupMemory)},
+      {"private_memory", erase(getPrivateMemory)},
+      {"access", erase(checkAccess)},
+      {"fence", erase(passFence)},
+      {"sched_yield", erase(sweep::simulator::pause)},
 
       {"llvm.nvvm.read.ptx.sreg.tid.x", erase(getThread)},
       {"llvm.nvvm.read.ptx.sreg.ctaid.x", erase(getGroup)},
@@ -164,7 +168,7 @@ void *sweep::simulator::findStandIn(llvm::StringRef name) {
       {"llvm.nvvm.fma.rm.f", erase(nvvm::fmaRoundingDown)},
       {"llvm.nvvm.rsqrt.approx.f", erase(reciprocalRoot<float>)},
       {"llvm.nvvm.saturate.f", erase(nvvm::saturate)},
-      {"llvm.nvvm.nanosleep", erase(yieldThread)},
+      {"llvm.nvvm.nanosleep", erase(sweep::simulator::pause)},
       {"llvm.nvvm.shfl.sync.idx.i32", erase(nvvm::shuffle<false>)},
       {"llvm.nvvm.shfl.sync.up.i32", erase(nvvm::shuffle<true>)},
       {"llvm.nvvm.redux.sync.add", erase(nvvm::reduce<std::plus<uint32_t>{}>)},
@@ -179,7 +183,7 @@ void *sweep::simulator::findStandIn(llvm::StringRef name) {
       {"llvm.amdgcn.s.barrier", erase(waitForWorkgroup)},
       {"llvm.amdgcn.s.barrier.signal", erase(doNothing)},
       {"llvm.amdgcn.s.barrier.wait", erase(waitForWorkgroup)},
-      {"llvm.amdgcn.s.sleep", erase(yieldThread)},
+      {"llvm.amdgcn.s.sleep", erase(sweep::simulator::pause)},
       {"llvm.amdgcn.ds.bpermute", erase(amdgcn::permute)},
       {"llvm.amdgcn.readlane.i32", erase(amdgcn::readLane)},
       {"llvm.amdgcn.update.dpp.i32", erase(amdgcn::moveByDpp)},
