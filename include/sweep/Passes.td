@@ -71,6 +71,19 @@ def SweepBufferize : Pass<"sweep-bufferize", "::mlir::ModuleOp"> {
   ];
 }
 
+def SweepChain : Pass<"sweep-chain"> {
+  let summary = "Marks neighbouring folds that can take turns on each row";
+  let description = [{
+    A chain is a reduction or scan of the last dimensions, on memrefs, and the
+    folds and maps after it that read one of its arrays again. No row may depend
+    on another. They get the same `sweep.chain` number.
+
+    On a CPU, `sweep-schedule` makes a chain one kernel, which takes a few rows
+    through all its ops while they are in the cache. Run no pass between the two
+    that adds or moves memory accesses.
+  }];
+}
+
 def SweepLowerToLoops : Pass<"sweep-lower-to-loops"> {
   let summary = "Lowers reduce and scan on memrefs to serial loops";
   let description = [{

@@ -1,5 +1,6 @@
 sweep_add_mlir_library(SweepFuse
   SOURCES
+    ChainPass.cpp
     Consumers.cpp
     Dataflow.cpp
     Draft.cpp

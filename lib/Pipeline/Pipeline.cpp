@@ -21,7 +21,7 @@ static void addCleanup(OpPassManager &pm) {
   pm.addPass(createCSEPass());
 }
 
-constexpr StringLiteral kFuse = "sweep-fuse";
+constexpr StringLiteral kFuse = "sweep-fuse", kChain = "sweep-chain";
 
 void sweep::addFrontEnd(OpPassManager &pm, const PipelineOptions &options,
                         bool forLibrary) {
@@ -37,6 +37,8 @@ void sweep::addFrontEnd(OpPassManager &pm, const PipelineOptions &options,
   if (forLibrary)
     pm.addPass(createSweepImport(import));
   addCleanup(pm);
+  if (!llvm::is_contained(options.disabledPasses, kChain))
+    pm.addPass(createSweepChain());
 }
 
 llvm::Error sweep::addScheduling(OpPassManager &pm,
@@ -52,7 +54,7 @@ llvm::Error sweep::addScheduling(OpPassManager &pm,
       createSweepExpandBroadcast()};
   auto names = llvm::map_to_vector(
       rewrites, [](const auto &pass) { return pass->getArgument(); });
-  names.push_back(kFuse);
+  names.append({kFuse, kChain});
   for (const std::string &name : options.disabledPasses)
     if (!llvm::is_contained(names, name))
       return llvm::createStringError("cannot disable '" + name +
@@ -90,7 +92,7 @@ struct PipelineFlags : PassPipelineOptions<PipelineFlags> {
   ListOption<std::string> tuning{
       *this, "tuning", llvm::cl::desc("Settings such as scan-loads=8")};
   ListOption<std::string> disable{
-      *this, "disable", llvm::cl::desc("sweep-fuse or rewrites to leave out")};
+      *this, "disable", llvm::cl::desc("Optimising passes to leave out")};
   Option<bool> strict{
       *this, "strict",
       llvm::cl::desc("A linalg body that cannot be regrouped is an error")};

@@ -28,6 +28,7 @@ struct Dims {
     int source;
   } dims[kMaxRank];
   int size = 0;
+  bool isInOrder = true;
 };
 
 class Planner {
@@ -108,8 +109,11 @@ Dims Planner::collect(bool wantFolded) const {
     return list;
   for (int next = 1; next < list.size; ++next)
     for (int at = next;
-         at > 0 && distance(list.dims[at]) < distance(list.dims[at - 1]); --at)
+         at > 0 && distance(list.dims[at]) < distance(list.dims[at - 1]);
+         --at) {
       std::swap(list.dims[at], list.dims[at - 1]);
+      list.isInOrder = false;
+    }
   merge(list);
   return list;
 }
@@ -170,6 +174,7 @@ void Planner::run(Plan &plan) const {
   };
   describe(kept, plan.kept, &Plan::Operand::kept);
   describe(folded, plan.folded, &Plan::Operand::folded);
+  plan.keptInOrder = kept.isInOrder;
   if (plan.kept.extents[0] == 0) {
     plan.kernel = Kernel::None;
     plan.groups = plan.scratchBytes = 0;

@@ -1,5 +1,6 @@
 sweep_add_mlir_library(SweepSchedule
   SOURCES
+    Chain.cpp
     Combiner.cpp
     CpuMap.cpp
     CpuRows.cpp

@@ -54,6 +54,14 @@ KernelBuilder::KernelBuilder(Emitter &host, gpu::GPUModuleOp module,
   setInsertionPointToStart(&function.front());
 }
 
+KernelBuilder::KernelBuilder(KernelBuilder &chain, const Fold &fold,
+                             plan::Kernel kind, PlanReader readPlan, Val group)
+    : Emitter(fold.op.getLoc(), chain.getInsertionBlock(),
+              chain.getInsertionPoint()),
+      fold(fold), kind(kind), tile(fold.getTile(kind)), host(chain.host),
+      readPlan(readPlan), function(chain.function), chain(&chain),
+      chainGroup(group) {}
+
 void KernelBuilder::launch(Val hostGroups) {
   emit<gpu::ReturnOp>();
   function.setFunctionType(
@@ -68,6 +76,8 @@ void KernelBuilder::launch(Val hostGroups) {
 }
 
 Value KernelBuilder::import(Value hostValue) {
+  if (chain)
+    return chain->import(hostValue);
   Value &copy = imported[hostValue];
   if (copy)
     return copy;
@@ -147,6 +157,8 @@ Val KernelBuilder::threadId() {
 }
 
 Val KernelBuilder::groupId() {
+  if (chain)
+    return wrap(chainGroup);
   Value id = emit<gpu::BlockIdOp>(gpu::Dimension::x);
   return wrap(emit<arith::IndexCastOp>(getI32Type(), id));
 }

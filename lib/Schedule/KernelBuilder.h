@@ -31,6 +31,11 @@ public:
   KernelBuilder(Emitter &host, mlir::gpu::GPUModuleOp module,
                 const llvm::Twine &name, const Fold &fold, plan::Kernel kind,
                 PlanReader readPlan, mlir::Value scratch);
+  /// Emits one op of a chain where `chain` stands, as if in workgroup `group`.
+  KernelBuilder(KernelBuilder &chain, const Fold &fold, plan::Kernel kind,
+                PlanReader readPlan, Val group);
+
+  bool isChained() const { return chain != nullptr; }
 
   /// Ends the kernel, and launches it from the host code.
   void launch(Val hostGroups);
@@ -91,6 +96,8 @@ private:
   PlanReader readPlan;
   mlir::Value hostScratch;
   mlir::gpu::GPUFuncOp function;
+  KernelBuilder *chain = nullptr;
+  mlir::Value chainGroup;
   Values launchOperands;
   llvm::DenseMap<mlir::Value, mlir::Value> imported;
   llvm::DenseMap<size_t, mlir::Value> planWords;

@@ -56,9 +56,19 @@ int64_t OperandMemory::getAlignment(int64_t operand, int64_t lanes) const {
       k.fold.operands[operand].type, k.fold.capabilities.isSimt() ? lanes : 1));
 }
 
+/// Whether another op of the kernel may be writing the operand.
+static bool isWrittenByChain(const KernelBuilder &k, int64_t operand) {
+  Value array = k.fold.op->getOperand(k.fold.operands[operand].source);
+  return k.isChained() && llvm::any_of(array.getUses(), [](OpOperand &use) {
+           auto fold = dyn_cast<FoldOpInterface>(use.getOwner());
+           return fold && fold.isOutput(use);
+         });
+}
+
 Value OperandMemory::load(int64_t operand, Val offset, int64_t lanes) {
-  // Only a scan may overwrite an operand.
-  bool invariant = !k.fold.op.isScan() && !windows[operand].buffer;
+  // Only a scan, or another op of a chain, may overwrite an operand.
+  bool invariant = !k.fold.op.isScan() && !isWrittenByChain(k, operand) &&
+                   !windows[operand].buffer;
   return loadValue(k, getPointer(operand, offset),
                    getLaneType(k.fold.operands[operand].type, lanes),
                    {getAlignment(operand, lanes), invariant});
@@ -122,7 +132,9 @@ Value OperandMemory::loadLanes(int64_t operand, Val offset, int64_t lanes,
   };
   Val isInside =
       k.plan(operand, &Plan::Operand::highest) - (lanes - 1) >= offset;
-  if (begin.getConstant() != 0)
+  if (isWrittenByChain(k, operand))
+    isInside = k.boolean(false);
+  else if (begin.getConstant() != 0)
     isInside = isInside & (offset >= k.plan(operand, &Plan::Operand::lowest));
   return fromBits(k, k.ifElse(isInside, loadWhole, loadEach).front(), type);
 }

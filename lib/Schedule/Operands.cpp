@@ -106,7 +106,8 @@ Val Operands::getLead(int64_t operand) {
   if (!leads.empty())
     return k.wrap(leads[operand]);
   if (laneAxis == Axis::Folded)
-    return k.i64(direction * fold.spec.tuning.prefetchBytes);
+    return k.isChained() ? k.plan(&Plan::prefetchBytes)
+                         : k.i64(direction * fold.spec.tuning.prefetchBytes);
   Val rows = k.plan(&Plan::prefetchRows) * getStride(operand, Axis::Folded, 0);
   return rows * fold.spec.operands[operand].elementBytes +
          k.plan(&Plan::prefetchBytes);

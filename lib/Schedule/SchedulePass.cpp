@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Chain.h"
 #include "Kernels.h"
 #include "LookBack.h"
 #include "StaticPlans.h"
@@ -17,6 +18,8 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
+#include <deque>
+
 namespace sweep {
 #define GEN_PASS_DEF_SWEEPSCHEDULE
 #define GEN_PASS_DEF_SWEEPPRINTPLAN
@@ -28,39 +31,53 @@ using namespace sweep;
 using plan::Plan;
 using plan::Problem;
 
+static Value readStatic(Emitter &host, const Plan &plan, size_t offset) {
+  return host.i64(*reinterpret_cast<const int64_t *>(
+      reinterpret_cast<const char *>(&plan) + offset));
+}
+
 namespace {
 class Launcher {
 public:
-  Launcher(FoldOpInterface op, const Capabilities &capabilities,
+  Launcher(Emitter &host, FoldOpInterface op, const Capabilities &capabilities,
            gpu::GPUModuleOp kernels)
-      : host(op), fold(host, op, capabilities), kernels(kernels) {}
+      : fold(host, op, capabilities), host(host), kernels(kernels) {}
 
   void emit() {
     if (std::optional<Problem> problem = fold.getStaticProblem())
-      emitStatic(StaticPlans(fold, *problem));
-    else
-      emitDynamic();
+      return emitStatic(StaticPlans(fold, *problem));
+    emitPlanning();
+    launchPlanned();
   }
+
+  /// Has each call make a plan. Gives the addresses of a `plan::Link`.
+  SmallVector<Val> emitPlanning();
+  Value readPlanned(size_t offset) {
+    return loadValue(host, host.offsetPointer(planned, host.i64(offset)),
+                     host.getI64Type(), {8});
+  }
+  void launchPlanned();
+  std::string getKernelName(StringRef kind);
+
+  const Fold fold;
 
 private:
   void emitStatic(const StaticPlans &plans);
-  void emitDynamic();
   void launch(plan::Kernel kind, PlanReader read);
-  std::string getKernelName(plan::Kernel kind);
 
-  Emitter host;
-  Fold fold;
+  Emitter &host;
   gpu::GPUModuleOp kernels;
+  Value planned;
 };
 } // namespace
 
 /// Every back end takes these characters in a symbol.
-std::string Launcher::getKernelName(plan::Kernel kind) {
+std::string Launcher::getKernelName(StringRef kind) {
   std::string name = fold.op->getName().stripDialect().str() + "_";
   StringRef function = fold.op->getParentOfType<SymbolOpInterface>().getName();
   for (char c : function.split('.').first.take_front(40))
     name += llvm::isAlnum(c) ? c : '_';
-  return name + "_" + plan::getName(kind);
+  return name + "_" + kind.str();
 }
 
 void Launcher::launch(plan::Kernel kind, PlanReader read) {
@@ -73,8 +90,8 @@ void Launcher::launch(plan::Kernel kind, PlanReader read) {
       host.toIndex(bytes), host.getI64IntegerAttr(16));
   auto build = [&](StringRef suffix, void (*emitBody)(KernelBuilder &),
                    Val count) {
-    KernelBuilder k(host, kernels, getKernelName(kind) + suffix, fold, kind,
-                    read, scratch);
+    KernelBuilder k(host, kernels, getKernelName(plan::getName(kind)) + suffix,
+                    fold, kind, read, scratch);
     emitBody(k);
     k.launch(count);
   };
@@ -109,10 +126,8 @@ void Launcher::launch(plan::Kernel kind, PlanReader read) {
 
 void Launcher::emitStatic(const StaticPlans &plans) {
   auto follow = [&](const Plan &plan) {
-    launch(plan.kernel, [&](size_t offset) -> Value {
-      return host.i64(*reinterpret_cast<const int64_t *>(
-          reinterpret_cast<const char *>(&plan) + offset));
-    });
+    launch(plan.kernel,
+           [&](size_t offset) { return readStatic(host, plan, offset); });
   };
   Val anchors = host.i64(0);
   for (const Fold::Operand *operand : plans.mustAlign)
@@ -121,15 +136,15 @@ void Launcher::emitStatic(const StaticPlans &plans) {
               [&] { follow(plans.fallback); });
 }
 
-void Launcher::emitDynamic() {
+SmallVector<Val> Launcher::emitPlanning() {
   size_t count = fold.operands.size();
   Value spec = emitConstantStruct(host, "sweep_spec", fold.spec,
                                   offsetof(plan::Spec, operands) +
                                       count * sizeof(plan::Spec::Operand));
   Value problem = emitStackBytes(host, offsetof(Problem, operands) +
                                            count * sizeof(Problem::Operand));
-  Value plan = emitStackBytes(host, offsetof(Plan, strides) +
-                                        count * sizeof(Plan::Operand));
+  planned = emitStackBytes(host, offsetof(Plan, strides) +
+                                     count * sizeof(Plan::Operand));
   storeWords(host, problem, offsetof(Problem, extents), fold.extents);
   for (auto [position, operand] : llvm::enumerate(fold.operands)) {
     size_t offset =
@@ -140,16 +155,62 @@ void Launcher::emitDynamic() {
     storeWords(host, problem, offset + offsetof(Problem::Operand, strides),
                operand.strides);
   }
-  emitExternalCall(host, "sweep_plan", {}, {spec, problem, plan});
+  emitExternalCall(host, "sweep_plan", {}, {spec, problem, planned});
+  return {host.getAddress(spec), host.getAddress(problem),
+          host.getAddress(planned)};
+}
 
-  auto read = [&](size_t offset) {
-    return loadValue(host, host.offsetPointer(plan, host.i64(offset)),
-                     host.getI64Type(), {8});
-  };
+void Launcher::launchPlanned() {
+  auto read = [&](size_t offset) { return readPlanned(offset); };
   Val chosen = host.wrap(read(offsetof(Plan, kernel)));
   for (int number : llvm::seq(plan::kNumKernels))
     if (auto kind = plan::Kernel(number); fold.getTile(kind).lanes != 0)
       host.ifThen(chosen.equals(number), [&] { launch(kind, read); });
+}
+
+/// Launches `ops` where the last stands: as one kernel if their layouts allow.
+static void launchAll(ArrayRef<FoldOpInterface> ops,
+                      const Capabilities &capabilities,
+                      gpu::GPUModuleOp kernels) {
+  Emitter host(ops.back());
+  std::deque<Launcher> launchers;
+  SmallVector<const Fold *> folds;
+  for (FoldOpInterface op : ops)
+    folds.push_back(
+        &launchers.emplace_back(host, op, capabilities, kernels).fold);
+  auto launchAsOne = [&](function_ref<Value(size_t, size_t)> read) {
+    launchChain(host, kernels, launchers.front().getKernelName("chain"), folds,
+                read);
+  };
+  auto forEachOp = [&](void (Launcher::*emit)()) {
+    for (Launcher &launcher : launchers) {
+      host.setLoc(launcher.fold.op.getLoc());
+      (launcher.*emit)();
+    }
+  };
+  if (!haveChainKernels(folds))
+    return forEachOp(&Launcher::emit);
+  if (std::vector<Plan> plans = planStaticChain(folds); !plans.empty())
+    return launchAsOne([&](size_t link, size_t offset) {
+      return readStatic(host, plans[link], offset);
+    });
+  if (areStatic(folds))
+    return forEachOp(&Launcher::emit);
+
+  Value links = emitStackBytes(host, ops.size() * sizeof(plan::Link));
+  for (auto [number, launcher] : llvm::enumerate(launchers))
+    storeWords(host, links, number * sizeof(plan::Link),
+               launcher.emitPlanning());
+  Values isChain = emitExternalCall(host, "sweep_plan_chain", host.getI64Type(),
+                                    {links, host.i64(ops.size())});
+  host.ifThen(
+      host.wrap(isChain.front()) > 0,
+      [&] {
+        launchAsOne([&](size_t link, size_t offset) {
+          return launchers[link].readPlanned(offset);
+        });
+      },
+      [&] { forEachOp(&Launcher::launchPlanned); });
 }
 
 static FailureOr<Capabilities> getCapabilities(ModuleOp module, StringRef name,
@@ -172,29 +233,32 @@ struct SchedulePass : sweep::impl::SweepScheduleBase<SchedulePass> {
     if (failed(capabilities))
       return signalPassFailure();
 
-    for (StringRef name : {kControlSymbol, StringLiteral("sweep_plan")})
+    for (StringRef name : {kControlSymbol, StringLiteral("sweep_plan"),
+                           StringLiteral("sweep_plan_chain")})
       if (Operation *taken = root.lookupSymbol(name);
           taken && !isa<memref::GlobalOp, LLVM::LLVMFuncOp>(taken)) {
         taken->emitError() << "the name @" << name << " is reserved";
         return signalPassFailure();
       }
 
-    SmallVector<FoldOpInterface> ops;
-    root.walk([&](FoldOpInterface op) { ops.push_back(op); });
     DenseMap<ModuleOp, gpu::GPUModuleOp> kernelsOf;
-    for (FoldOpInterface op : ops) {
-      if (failed(verifySchedulable(op)))
+    for (ArrayRef<FoldOpInterface> ops : collectChains(root, *capabilities)) {
+      if (!llvm::all_of(ops, [](FoldOpInterface op) {
+            return succeeded(verifySchedulable(op));
+          }))
         return signalPassFailure();
-      if (!op->getParentOfType<FunctionOpInterface>()) {
-        op.emitOpError("must be inside a function");
+      Operation *first = ops.front();
+      if (!first->getParentOfType<FunctionOpInterface>()) {
+        first->emitOpError("must be inside a function");
         return signalPassFailure();
       }
-      auto module = op->getParentOfType<ModuleOp>();
+      auto module = first->getParentOfType<ModuleOp>();
       gpu::GPUModuleOp &kernels = kernelsOf[module];
       if (!kernels)
         kernels = addKernelModule(module);
-      Launcher(op, *capabilities, kernels).emit();
-      op.erase();
+      launchAll(ops, *capabilities, kernels);
+      for (Operation *op : ops)
+        op->erase();
     }
   }
 

@@ -6,9 +6,12 @@
 
 #include "StaticPlans.h"
 
+#include "Chain.h"
 #include "sweep/Schedule/Schedule.h"
 
 #include "llvm/Support/MathExtras.h"
+
+#include <deque>
 
 using namespace mlir;
 using namespace sweep;
@@ -116,17 +119,34 @@ static void printFold(const Fold &fold, raw_ostream &os) {
   }
 }
 
+static void printChain(ArrayRef<const Fold *> folds, raw_ostream &os) {
+  if (!haveChainKernels(folds))
+    return;
+  std::vector<plan::Plan> plans = planStaticChain(folds);
+  if (!plans.empty())
+    os << "chain of the last " << folds.size() << " ops: one kernel, in "
+       << plans.front().blocks << " blocks of " << plans.front().blockSteps
+       << " rows\n";
+  else if (!areStatic(folds))
+    os << "chain of the last " << folds.size()
+       << " ops: one kernel, if a call's rows allow\n";
+}
+
 LogicalResult sweep::printPlans(ModuleOp module,
                                 const Capabilities &capabilities,
                                 raw_ostream &os) {
   // Reading an op's layout emits code.
   OwningOpRef<ModuleOp> copy = module.clone();
-  WalkResult result = copy->walk([&](FoldOpInterface op) {
-    if (failed(verifySchedulable(op)))
-      return WalkResult::interrupt();
-    Emitter host(op);
-    printFold(Fold(host, op, capabilities), os);
-    return WalkResult::advance();
-  });
-  return failure(result.wasInterrupted());
+  for (ArrayRef<FoldOpInterface> ops : collectChains(*copy, capabilities)) {
+    Emitter host(ops.back());
+    std::deque<Fold> folds;
+    for (FoldOpInterface op : ops) {
+      if (failed(verifySchedulable(op)))
+        return failure();
+      printFold(folds.emplace_back(host, op, capabilities), os);
+    }
+    printChain(
+        llvm::to_vector_of<const Fold *>(llvm::make_pointer_range(folds)), os);
+  }
+  return success();
 }

@@ -170,12 +170,15 @@ void Emitter::ifThen(Val condition, function_ref<void()> body,
 Values Emitter::loop(Val begin, Val end, Val::Operand step, ValueRange initial,
                      function_ref<Values(Val, ValueRange)> body) {
   Value stride = step.value ? step.value : Value(begin.like(step.constant));
-  auto build = [&](OpBuilder &, Location, Value index, ValueRange carried) {
-    emit<scf::YieldOp>(body(wrap(index), carried));
-  };
   if ((end > begin).getConstant() == 0)
     return initial;
-  return emit<scf::ForOp>(begin, end, stride, initial, build).getResults();
+  // The body is filled afterwards, so that it can find its function.
+  auto op = emit<scf::ForOp>(begin, end, stride, initial,
+                             [](OpBuilder &, Location, Value, ValueRange) {});
+  InsertionGuard guard(*this);
+  setInsertionPointToStart(op.getBody());
+  emit<scf::YieldOp>(body(wrap(op.getInductionVar()), op.getRegionIterArgs()));
+  return op.getResults();
 }
 
 void Emitter::forEach(Val begin, Val end, function_ref<void(Val)> body) {

@@ -27,7 +27,8 @@ class Program:
 
     def __init__(self, seed):
         self.random = random.Random(seed)
-        extents = [self.random.choice([1, 2, 5, 19, 40]) for _ in "ijk"]
+        extents = [self.random.choice([1, 2, 5, 19, 40]) for _ in "ij"]
+        extents.append(self.random.choice([1, 3, 40, 70, 133]))
         self.extents = dict(zip("ijk", extents, strict=True)) | {None: 1}
         self.dynamic = self.random.choice("ijk") if seed % 8 == 0 else ""
         self.lines, self.count = [], 0

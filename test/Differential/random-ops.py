@@ -19,9 +19,11 @@ NumPy lacks, and are compared with the serial reference, within its error bound.
 import argparse
 import ctypes
 import math
+import os
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
@@ -119,13 +121,13 @@ class Case:
 
     def to_options(self):
         """The same shapes and layouts, for sweep-run."""
-        options = [f"--range={self.program.operator.range}"] * bool(
-            self.program.operator.range
-        )
+        limits = self.program.operator.range
+        options = [f"--range={limits}"] * bool(limits)
+        scalar = limits.partition(":")[0] or "1"
         for number, (base, view, *_) in enumerate(self.operands):
             offset = (view.ctypes.data - base.ctypes.data) // view.itemsize % 64
             strides = ",".join(str(s // view.itemsize) for s in view.strides)
-            options.append(f"--input={'x'.join(map(str, view.shape)) or '5'}")
+            options.append(f"--input={'x'.join(map(str, view.shape)) or scalar}")
             if view.size and view.ndim:
                 options.append(f"--layout={number}={offset}:{strides}")
         return " ".join(options)
@@ -142,7 +144,12 @@ class Case:
             base[...] = saved
 
         operands = [(b, v, dlpack_code(t)) for b, v, t, _ in self.operands]
-        context.call(library, operands, self.workspace)
+        # In place, a CPU's vector may reach into another thread's outputs.
+        in_place = self.outputs[0] is self.inputs[0]
+        with patch.dict(
+            os.environ, {"SWEEP_SIMULATOR_SPARE_LANES": "1"} if in_place else {}
+        ):
+            context.call(library, operands, self.workspace)
         for number, ((base, *_), wanted) in enumerate(
             zip(self.operands, expected, strict=True)
         ):

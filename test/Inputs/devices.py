@@ -20,6 +20,7 @@ QUICK_TESTS = {
 # The others add nothing for the simulator to check that the real host does not run.
 SIMULATED_HOST_TESTS = (
     "random-ops.py",
+    "row-chains.mlir",
     "sanitizers.test",
     "scheduling.py",
     "shape-classes.py",

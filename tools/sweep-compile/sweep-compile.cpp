@@ -67,7 +67,7 @@ static cl::opt<std::string> entry("entry", cl::value_desc("function"),
                                   cl::cat(category));
 static cl::list<std::string>
     disabledPasses("disable-pass", cl::CommaSeparated, cl::value_desc("name"),
-                   cl::desc("Leave out sweep-fuse or a rewrite"),
+                   cl::desc("Leave out sweep-fuse, sweep-chain or a rewrite"),
                    cl::cat(category));
 static cl::opt<bool>
     strict("strict",

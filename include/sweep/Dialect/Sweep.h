@@ -28,6 +28,10 @@
 
 namespace sweep {
 
+/// Neighbouring folds with one value of this attribute may take turns on each
+/// row. `sweep-chain` sets it.
+constexpr llvm::StringLiteral kChainAttr = "sweep.chain";
+
 /// Whether each result is the constant 0, or a dimension that no other is.
 bool isFoldIndexingMap(mlir::AffineMap map);
 

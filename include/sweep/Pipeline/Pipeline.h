@@ -18,7 +18,7 @@ struct PipelineOptions {
   std::string scheduleFor;
   /// Settings such as "scan-loads=8".
   llvm::SmallVector<std::string> tuning;
-  /// `sweep-fuse` or rewrites to leave out, by their pass names.
+  /// Passes to leave out: `sweep-fuse`, `sweep-chain` or the rewrites.
   std::vector<std::string> disabledPasses;
   /// A linalg body that cannot be regrouped is an error.
   bool strict = false;

@@ -170,6 +170,10 @@ struct Plan {
   int64_t chunks;
   int64_t chunkSteps;
   int64_t scratchBytes;
+  /// The kept axis is in row-major order.
+  int64_t keptInOrder;
+  /// In a chain, a workgroup takes this many blocks in turn.
+  int64_t groupBlocks;
 
   /// SIMT: threads that differ only in bits [teamLow, teamHigh) of their number
   /// share a kept step.
@@ -208,6 +212,22 @@ struct Plan {
 /// not depend on the number of CPU threads, so neither do the results.
 extern "C" void sweep_plan(const Spec *spec, const Problem *problem,
                            Plan *plan);
+
+/// One op of a chain, already planned by itself.
+struct Link {
+  const Spec *spec;
+  const Problem *problem;
+  Plan *plan;
+};
+
+/// The kernel that an op runs as part of a chain.
+Kernel getChainKernel(const Spec &spec);
+
+/// CPU only. The first op folds the last dimensions, and each other folds the
+/// same or none. If each plan walks the same rows in the same order, this gives
+/// them all the same blocks of rows and returns 1. Otherwise it changes
+/// nothing.
+extern "C" int64_t sweep_plan_chain(const Link *links, int64_t count);
 
 } // namespace sweep::plan
 

@@ -141,7 +141,8 @@ std::string sweep::simulator::recordAccess(const void *address, size_t bytes,
       return fault;
   if (effects & Writes)
     buffer->markWritten(offset, bytes);
-  if (buffer->space == Space::Private || buffer->size > kMaxRacedBytes)
+  if (buffer->space == Space::Private || buffer->size > kMaxRacedBytes ||
+      (effects & HasSpareLanes))
     return "";
 
   if (!buffer->histories)

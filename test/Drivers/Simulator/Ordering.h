@@ -26,7 +26,9 @@ enum Effect : uint32_t {
   Writes = 2,
   Atomic = 4,
   Acquires = 8,
-  Releases = 16
+  Releases = 16,
+  /// A load whose lanes that another workgroup writes are taken to go unused.
+  HasSpareLanes = 32
 };
 
 /// Who made an access, and when. A time of zero is no access.

@@ -25,6 +25,8 @@ struct Launch {
   llvm::StringRef name;
   uint32_t groupSize;
   llvm::function_ref<void()> workItem;
+  bool allowsSpareLanes =
+      groupSize == 1 && std::getenv("SWEEP_SIMULATOR_SPARE_LANES");
   Ordering::Published published = {};
   /// Counts all that can end a wait, to tell when nothing moves.
   uint64_t events = 0;
@@ -202,6 +204,8 @@ void sweep::simulator::checkAccess(const char *address, uint64_t bytes,
     own.stall = Stall::Now;
     own.yield();
   }
+  if (own.launch.allowsSpareLanes && effects == Reads && bytes > 8)
+    effects |= HasSpareLanes;
   auto require = [&](const std::string &fault) {
     if (!fault.empty())
       refuse(llvm::formatv("{0}: thread {1} of workgroup {2} {3} {4}",
