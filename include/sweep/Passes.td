@@ -39,7 +39,7 @@ def SweepFuse : Pass<"sweep-fuse"> {
   let description = [{
     - An elementwise producer moves into the `map` of its readers, if that
       saves memory traffic. One that a reader would broadcast stays, unless it
-      only copies or converts.
+      only copies or converts. So does one of over 16 ops with several readers.
     - An elementwise op that reads only one fold's outputs moves into that
       fold's `finalize`.
     - Independent reductions of one source along the same dimensions become one

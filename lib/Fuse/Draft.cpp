@@ -164,10 +164,15 @@ bool fuse::usesIndices(FoldOpInterface op) {
       .wasInterrupted();
 }
 
+int fuse::countOps(FoldOpInterface op) {
+  int count = 0;
+  op->walk([&](Operation *inner) {
+    count += !isa<FoldOpInterface, YieldOp>(inner);
+  });
+  return count;
+}
+
 bool fuse::fitTogether(FoldOpInterface first, FoldOpInterface second) {
   constexpr int kMaxOps = 256;
-  int count = 0;
-  for (Operation *op : {first, second})
-    op->walk([&](Operation *) { ++count; });
-  return count <= kMaxOps;
+  return countOps(first) + countOps(second) <= kMaxOps;
 }

@@ -60,6 +60,9 @@ bool isElementwise(FoldOpInterface op);
 
 bool usesIndices(FoldOpInterface op);
 
+/// The scalar ops in its regions.
+int countOps(FoldOpInterface op);
+
 /// Whether the regions of both together are small enough to compile quickly.
 bool fitTogether(FoldOpInterface first, FoldOpInterface second);
 

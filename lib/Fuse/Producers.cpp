@@ -85,7 +85,11 @@ static bool paysToFuse(const Intermediate &array, const Draft &producer) {
       return false;
     readers.insert(reader.op);
   }
+  // Unbounded, each stage of a long function would repeat all those before it.
+  constexpr int kMaxRepeatedOps = 16;
   int64_t count = readers.size();
+  if (count > 1 && countOps(producer.op) > kMaxRepeatedOps)
+    return false;
   return !array.hasOtherUses && count * reads <= reads + (count + 1) * written;
 }
 

@@ -34,6 +34,7 @@ sweep::translateBodies(ModuleOp module, llvm::LLVMContext &context) {
     return nullptr;
   SmallVector<cf::AssertOp> assertions;
   module.walk([&](cf::AssertOp assertion) { assertions.push_back(assertion); });
-  llvm::for_each(assertions, returnOnFailure);
+  // Splitting a block moves what follows, so the last goes first.
+  llvm::for_each(llvm::reverse(assertions), returnOnFailure);
   return convertToLLVM(module, context);
 }

@@ -31,6 +31,13 @@ static void verifyKernels(const sweep_module &module) {
   }
 }
 
+namespace {
+/// Stands for a module without kernels, whose empty image no driver would take.
+class EmptyProgram final : public Program {
+  void launch(const Launch &) override {}
+};
+} // namespace
+
 Program &Context::findOrLoad(const sweep_module &module) {
   if (module.abi_version != SWEEP_ABI_VERSION)
     fail(SWEEP_INCOMPATIBLE,
@@ -44,7 +51,10 @@ Program &Context::findOrLoad(const sweep_module &module) {
          "the module was built for %s, but device '%s' needs --target %s",
          module.target, entry.info.name, entry.info.target);
   verifyKernels(module);
-  return *programs.emplace(module.id, device->load(module)).first->second;
+  std::unique_ptr<Program> program = module.num_kernels == 0
+                                         ? std::make_unique<EmptyProgram>()
+                                         : device->load(module);
+  return *programs.emplace(module.id, std::move(program)).first->second;
 }
 
 void Context::check() {

@@ -8,6 +8,7 @@
 """Each kernel of a reduce and a scan is reached, and agrees with NumPy."""
 
 import ctypes
+import os
 import re
 import subprocess
 import sys
@@ -140,9 +141,18 @@ def check(name, op, cases):
 prefix, library_dir, device, *command = sys.argv[1:]
 rng = np.random.default_rng(1)
 context = Context(library_dir, device)
+log = Path(f"{prefix}.log")
+log.write_text("")
+os.environ["SWEEP_SIMULATOR_LOG"] = str(log)
 for name, op in OPS.items():
     kernels, reached = check(name, op, CASES)
     assert reached == kernels, f"{name} never ran {kernels - reached}"
+    # The plans say what should run, and a simulator what did.
+    if launched := set(log.read_text().split()):
+        assert {f"{name}_f_{kernel}" for kernel in kernels} <= launched, launched
+if launched and device != "host":
+    helper = "_chunks" if device == "metal" else "_clear"
+    assert any(kernel.endswith(helper) for kernel in launched), launched
 for name, op in NESTED.items():
     kernels, reached = check(name, op, [((40, 28, 20), GAPS)])
     assert reached == {name} or name not in kernels, f"{name} ran as {reached}"

@@ -204,7 +204,7 @@ void sweep::simulator::checkAccess(const char *address, uint64_t bytes,
     own.stall = Stall::Now;
     own.yield();
   }
-  if (own.launch.allowsSpareLanes && effects == Reads && bytes > 8)
+  if (own.launch.allowsSpareLanes && effects == Reads)
     effects |= HasSpareLanes;
   auto require = [&](const std::string &fault) {
     if (!fault.empty())
