@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ..rows import TABLES
 
 TABLE_STEPS = {f"table-{table.lower()}": table for table in TABLES}
-SANITIZERS = ("initcheck", "racecheck", "memcheck")
+SANITIZERS = ("initcheck", "racecheck", "memcheck", "synccheck")
 # The sanitizers come last, because their time is the least certain.
 STEPS = ("correctness", *TABLE_STEPS, "plugin", "tuning", *SANITIZERS)
 
