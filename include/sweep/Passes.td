@@ -39,7 +39,7 @@ def SweepFuse : Pass<"sweep-fuse"> {
   let description = [{
     - An elementwise producer moves into the `map` of its readers, if that
       saves memory traffic. One that a reader would broadcast stays, unless it
-      only copies or converts.
+      only copies or converts. So does one of over 16 ops with several readers.
     - An elementwise op that reads only one fold's outputs moves into that
       fold's `finalize`.
     - Independent reductions of one source along the same dimensions become one
@@ -69,6 +69,19 @@ def SweepBufferize : Pass<"sweep-bufferize", "::mlir::ModuleOp"> {
     "::mlir::bufferization::BufferizationDialect",
     "::mlir::memref::MemRefDialect"
   ];
+}
+
+def SweepChain : Pass<"sweep-chain"> {
+  let summary = "Marks neighbouring folds that can take turns on each row";
+  let description = [{
+    A chain is a reduction or scan of the last dimensions, on memrefs, and the
+    folds and maps after it that read one of its arrays again. No row may depend
+    on another. They get the same `sweep.chain` number.
+
+    On a CPU, `sweep-schedule` makes a chain one kernel, which takes a few rows
+    through all its ops while they are in the cache. Run no pass between the two
+    that adds or moves memory accesses.
+  }];
 }
 
 def SweepLowerToLoops : Pass<"sweep-lower-to-loops"> {

@@ -1,4 +1,4 @@
-# DEFINE: %{check} = %python %s %t %sweep_lib %device
+# DEFINE: %{check} = %python %s %t %runtime_dir %device
 # RUN: %{check} %compile --tuning %if simt %{ group-size=64,resident-groups=16 %} \
 # RUN:   %else %{ stream-bytes=0,chain-bytes=4096,group-bytes=4096 %}
 # RUN: %if opencl && simt %{ %{check} %compile --tuning group-size=128,subgroup-size=64 %}
@@ -8,6 +8,7 @@
 """Each kernel of a reduce and a scan is reached, and agrees with NumPy."""
 
 import ctypes
+import os
 import re
 import subprocess
 import sys
@@ -117,22 +118,22 @@ def list_kernels(op, views, static):
 
 def check(name, op, cases):
     """Gives the kernels that the op has, and those that ran."""
-    entry, reached = None, set()
+    library, reached = None, set()
     for shape, layout in cases:
         x = allocate(shape, layout)
         expected = op[2](x[1])
         y = allocate(expected.shape, layout if op[0] == "scan" else DENSE)
         views = (x[1], y[1])
-        if entry is None:
+        if library is None:
             compile_op(op, views, False, "-o", f"{prefix}.{name}.so")
-            entry = ctypes.CDLL(f"{prefix}.{name}.so").f
+            library = ctypes.CDLL(f"{prefix}.{name}.so")
         reached.add(list_kernels(op, views, static=True)[0])
 
         before = y[0].copy()
         y[1][...] = expected
         wanted = y[0].copy()
         y[0][...] = before
-        context.call(entry, [(*x, 0), (*y, 0)])
+        context.call(library, [(*x, 0), (*y, 0)])
         np.testing.assert_array_equal(y[0], wanted, f"{name} {shape} {layout}")
     return set(list_kernels(op, views, static=False)), reached
 
@@ -140,9 +141,18 @@ def check(name, op, cases):
 prefix, library_dir, device, *command = sys.argv[1:]
 rng = np.random.default_rng(1)
 context = Context(library_dir, device)
+log = Path(f"{prefix}.log")
+log.write_text("")
+os.environ["SWEEP_SIMULATOR_LOG"] = str(log)
 for name, op in OPS.items():
     kernels, reached = check(name, op, CASES)
     assert reached == kernels, f"{name} never ran {kernels - reached}"
+    # The plans say what should run, and a simulator what did.
+    if launched := set(log.read_text().split()):
+        assert {f"{name}_f_{kernel}" for kernel in kernels} <= launched, launched
+if launched and device != "host":
+    helper = "_chunks" if device == "metal" else "_clear"
+    assert any(kernel.endswith(helper) for kernel in launched), launched
 for name, op in NESTED.items():
     kernels, reached = check(name, op, [((40, 28, 20), GAPS)])
     assert reached == {name} or name not in kernels, f"{name} ran as {reached}"
