@@ -1,13 +1,17 @@
+# Intel's driver takes many minutes to build some of these programs on a GPU's
+# schedules, and has Execution/shape-classes.py for that.
+# UNSUPPORTED: intel && simt
 # DEFINE: %{fuzz} = %python %s --library-dir %runtime_dir --device %device --scratch %t
-# RUN: %{fuzz} --programs %if simt %{ 2 %} %else %{ 6 %} -- %compile
+# RUN: %{fuzz} --programs %if simt || intel || simulated %{ 2 %} %else %{ 6 %} -- %compile
 #
 # Small tiles and chunks bring what large arrays do within reach. An OpenCL chain
-# spins, so its chunks are fewer. Intel's driver takes minutes to build some of
-# these programs on a GPU's schedules, and has Execution/shape-classes.py for that.
+# spins, so its chunks are fewer.
 # DEFINE: %{small} = --tuning stream-bytes=0,group-bytes=1024,chain-bytes
 # RUN: %if host %{ %{fuzz} --seed 9 --programs 9 -- %compile %{small}=1024 %}
-# RUN: %if opencl && !simt %{ %{fuzz} --seed 2 --programs 3 -- %compile %{small}=16384 %}
-# RUN: %if simt && !intel %{ %{fuzz} --seed 2 --programs 3 -- %compile \
+# RUN: %if pocl && !simt %{ %{fuzz} --seed 2 --programs 3 -- %compile %{small}=16384 %}
+# RUN: %if simulated && !simt %{ %{fuzz} --seed 9 --programs 4 --elements 60000 \
+# RUN:   -- %compile %{small}=1024 %}
+# RUN: %if simt %{ %{fuzz} --seed 2 --programs 3 -- %compile \
 # RUN:   --tuning group-size=64,scan-loads=4 %}
 
 """Runs seeded random ops, shapes and layouts.

@@ -39,6 +39,7 @@ for shape in [(100_003, 1), (4099, 100)]:
     x, scanned, sums = (
         Tensor(library, own, np.int32) for own in (shape, shape, shape[1:])
     )
+    x.fill(0)
     library.call("both", x, scanned, sums)
     call_driver("cuStreamBeginCapture_v2", stream, 0)
     library.invoke("both", *(byref(own.descriptor) for own in (x, scanned, sums)))

@@ -15,7 +15,7 @@ QUICK_TESTS = {
     "sim-gfx1100": ("shape-classes.py", "types.mlir"),
     "sim-gfx1201": ("examples.test",),
     # Intel's driver takes up to 20 minutes to build all the tests on a GPU's schedules.
-    "intel-simt": ("shape-classes.py", "random-ops.py", "opencl-gpu.test"),
+    "intel-simt": ("shape-classes.py", "opencl-gpu.test"),
 }
 # The others add nothing for the simulator to check that the real host does not run.
 SIMULATED_HOST_TESTS = (

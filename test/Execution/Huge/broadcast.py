@@ -1,9 +1,9 @@
 """Over 2^32 elements, and a broadcast operand along each dimension."""
 
-# A CPU takes minutes over this on a GPU's schedules: set SWEEP_TEST_HUGE=1.
+# For the slower CPU configurations, set SWEEP_TEST_HUGE=1.
 # A mock driver has 1 GiB.
 # UNSUPPORTED: simulated
-# REQUIRES: 16gb-memory && (huge || !((opencl && simt) || sse2))
+# REQUIRES: 16gb-memory && (huge || !((opencl && simt) || intel || sse2))
 # RUN: %compile %S/../Inputs/weighted.mlir -o %t.so
 # RUN: %python %s %t.so %device
 
