@@ -130,8 +130,8 @@ void sweep::call::sweep_call_fail(Call *call, const char *message) {
 }
 
 double sweep::call::sweep_call_slack(Call *call, int64_t op) {
-  // Errors of one sign can cancel between ops, so the second run alternates.
-  return call->referenceRun == 0                  ? 0
-         : call->referenceRun == 2 && op % 2 == 0 ? -1
-                                                  : 1;
+  // Errors can cancel between ops, but three ops' cannot in all of these runs.
+  constexpr double kSigns[][4] = {
+      {0, 0, 0, 0}, {1, 1, 1, 1}, {-1, 1, -1, 1}, {-1, -1, 1, 1}};
+  return kSigns[call->referenceRun][op % 4];
 }

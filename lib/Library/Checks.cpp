@@ -118,5 +118,5 @@ void sweep::addReference(func::FuncOp body, Entry &entry) {
     inexactOps += hasErrorBound(op);
     lowerToLoops(op, slack.front());
   });
-  entry.numReferenceRuns = 1 + std::min<int64_t>(inexactOps, 2);
+  entry.numReferenceRuns = 1 + std::min<int64_t>(inexactOps, 3);
 }

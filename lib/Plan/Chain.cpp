@@ -10,6 +10,9 @@ using namespace sweep::plan;
 
 /// A block and the next one, which is on its way, fit in the first-level cache.
 constexpr int64_t kBlockBytes = 16 << 10;
+/// Rows that an op by itself would split stay whole, if they are enough to
+/// share out and short enough for some cache.
+constexpr int64_t kLeastWholeRows = 16, kLongestWholeRow = 1 << 20;
 
 Kernel sweep::plan::getChainKernel(const Spec &spec) {
   return spec.foldedMask ? Kernel::Rows : Kernel::Columns;
@@ -19,8 +22,11 @@ Kernel sweep::plan::getChainKernel(const Spec &spec) {
 static bool walksRows(const Link &link, const Link &first, int64_t rowLength) {
   const Plan &plan = *link.plan;
   const int64_t *extents = link.problem->extents;
-  return plan.kernel == getChainKernel(*link.spec) && plan.chunks == 1 &&
-         plan.keptInOrder &&
+  bool paysWhole = plan.kept.count >= kLeastWholeRows &&
+                   rowLength <= kLongestWholeRow &&
+                   plan.folded.count <= kMaxChunkRuns;
+  return plan.kernel == getChainKernel(*link.spec) &&
+         (plan.chunks == 1 || paysWhole) && plan.keptInOrder &&
          std::equal(extents, extents + link.spec->rank,
                     first.problem->extents) &&
          (link.spec->foldedMask || rowLength % plan.kept.extents[0] == 0);
@@ -49,6 +55,8 @@ int64_t sweep::plan::sweep_plan_chain(const Link *links, int64_t count) {
   for (int64_t number = 0; number < count; ++number) {
     Plan &plan = *links[number].plan;
     plan.blockSteps = blockRows * (plan.kept.count / rows);
+    plan.chunks = 1;
+    plan.chunkSteps = plan.folded.count;
     plan.blocks = ceilDiv(rows, blockRows);
     plan.groupBlocks = groupBlocks;
     plan.groups = ceilDiv(plan.blocks, groupBlocks);

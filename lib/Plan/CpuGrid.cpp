@@ -149,15 +149,13 @@ static void chooseChunks(const Spec &spec, int64_t runBytes, int64_t groupBytes,
   if (!spec.isScan && sliceBytes >= 2 * groupBytes)
     plan.chunkSteps = ceilDiv(
         std::max(groupBytes, kChunkOverPartials * partialBytes), runBytes);
-  // Two levels of accumulators keep a chunk of this many runs accurate.
-  constexpr int64_t kMaxRuns = 2 * kBlockSteps * kBlockSteps;
   int64_t chainBytes = spec.tuning.chainBytes;
   if (spec.isScan && sliceBytes >= 4 * chainBytes &&
-      (plan.kept.count < kUnchainedSlices || runs > kMaxRuns))
+      (plan.kept.count < kUnchainedSlices || runs > kMaxChunkRuns))
     plan.chunkSteps = ceilDiv(chainBytes, runBytes);
   plan.chunkSteps = plan.kept.count > kMaxSplitBlocks
                         ? runs
-                        : std::min({plan.chunkSteps, kMaxRuns, runs});
+                        : std::min({plan.chunkSteps, kMaxChunkRuns, runs});
   plan.chunks = ceilDiv(runs, plan.chunkSteps);
 }
 

@@ -14,6 +14,9 @@
 
 namespace sweep::plan {
 
+/// Two levels of accumulators keep a CPU's chunk of this many runs accurate.
+constexpr int64_t kMaxChunkRuns = 2 * kBlockSteps * kBlockSteps;
+
 constexpr int64_t ceilDiv(int64_t n, int64_t d) { return (n + d - 1) / d; }
 
 constexpr int64_t log2Floor(int64_t n) {

@@ -8,15 +8,17 @@
 !view = memref<?x?x?xi32, strided<[?, ?, ?]>>
 !rows = memref<?x?x1xi32>
 
-// Rows with and without a last part of a vector, and longer than a strip.
+// Rows with and without a last part of a vector, longer than a strip, and long enough to split.
 // CALL: --entry centre --input 3x50x256 --input 256
 // CALL: --entry centre --input 7x11x203 --input 203 --layout 0=0:2300,205,1
 // CALL: --entry centre --input 2x9x5001 --input 1
+// CALL: --entry centre --input 1x17x40001 --input 40001
 // CHECK: reduce_centre_chain
 // CHECK-NEXT: reduce_centre_chain
 // CHECK-NEXT: reduce_centre_chain
+// CHECK-NEXT: reduce_centre_chain
 
-// A split row, rows that lie in another order, and short rows each take two launches.
+// One long row, rows that lie in another order, and short rows each take two launches.
 // CALL: --entry centre --input 1x1x70001 --input 70001
 // CALL: --entry centre --input 5x9x300 --input 300 --layout 0=0:300,1500,1
 // CALL: --entry centre --input 40x50x3 --input 3
