@@ -5,15 +5,22 @@ set -euo pipefail
 
 compile=$(dirname "$0")/../bin/sweep-compile
 arguments=" $* "
-if [[ $arguments != *" -o "* || $arguments =~ --emit || ! $arguments =~ cuda:|hip:|target.host ]]; then
+if [[ ! $arguments =~ \ -o[\ =] || $arguments =~ --emit ||
+  ! $arguments =~ cuda:|hip:|target.host ]]; then
   exec "$compile" "$@"
 fi
 
-for ((i = 1; i < $#; ++i)); do
-  [[ ${!i} != -o ]] || library=${*:i+1:1}
+others=()
+while (($#)); do
+  case $1 in
+    -o) shift && library=$1 ;;
+    -o=*) library=${1#-o=} ;;
+    *) others+=("$1") ;;
+  esac
+  shift
 done
 source=
 [[ $arguments != *" - "* ]] || source=$(cat)
-"$compile" "$@" <<<"$source"
+"$compile" -o "$library" "${others[@]}" <<<"$source"
 # A library with no kernels has no IR.
-"$compile" "$@" --emit llvm -o "$library.ll" <<<"$source" 2>/dev/null || true
+"$compile" --emit llvm -o "$library.ll" "${others[@]}" <<<"$source" 2>/dev/null || true
