@@ -76,12 +76,13 @@ bool Draft::spans(AffineMap map) const {
 
 bool Draft::followsNumPy() const {
   auto isAligned = [&](const Access &access) {
-    int64_t dim = op.getRank() - access.map.getNumResults();
-    return dim >= 0 &&
-           llvm::all_of(access.map.getResults(), [&](AffineExpr result) {
-             ++dim;
-             return result == 0 || result.isFunctionOfDim(dim - 1);
-           });
+    int64_t first = op.getRank() - access.map.getNumResults();
+    return first >= 0 &&
+           llvm::all_of(
+               llvm::enumerate(access.map.getResults()), [&](auto result) {
+                 return result.value() == 0 ||
+                        result.value().isFunctionOfDim(first + result.index());
+               });
   };
   auto isPlainOutput = [&](const Access &access) {
     return access.map.getNumResults() == op.getRank()
