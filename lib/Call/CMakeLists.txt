@@ -9,3 +9,7 @@ add_library(SweepCall STATIC
 target_link_libraries(SweepCall PUBLIC SweepHeaders INTERFACE sweep_rt m)
 target_compile_options(SweepCall PRIVATE -fno-exceptions -fvisibility=hidden)
 sweep_export(SweepCall Runtime)
+# UBSan reads the word before a callee, and generated code may start a mapping.
+if(SWEEP_SANITIZE)
+  target_compile_options(SweepCall PRIVATE -fno-sanitize=function)
+endif()
